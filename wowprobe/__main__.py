@@ -1,0 +1,5 @@
+"""`python -m wowprobe`."""
+
+from wowprobe.cli import main
+
+main()

@@ -1,0 +1,26 @@
+"""The tree of commands."""
+
+from typing import Annotated
+
+import typer
+
+from wowprobe.cli.options import group
+
+app = group("A headless World of Warcraft client for testing your own server.")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"wowprobe {version('wowprobe')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass

@@ -1,0 +1,92 @@
+"""The options that commands share, and their way into Settings."""
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from wowprobe.errors import InputError
+
+if TYPE_CHECKING:
+    from wowprobe.config.settings import Settings
+
+Command = Callable[..., None]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON on stdout.")]
+
+_SHARED: dict[str, tuple[Any, str, str]] = {
+    "server": (str, "HOST[:PORT]", "The logon server.  [default: 127.0.0.1:3724]"),
+    "account": (str, "NAME", "The password comes from WOWPROBE_PASSWORD, the config or a prompt."),
+    "build": (str, "BUILD", "5875 (1.12.1), 8606 (2.4.3) or 12340 (3.3.5a).  [default: 5875]"),
+    "realm": (str, "NAME", "The realm, if the server has several."),
+    "character": (str, "NAME", "The character, if the account has several."),
+    "data": (str, "PATH", "AreaTrigger.dbc, its folder, a server's data or the game's folder."),
+    "tables": (list[str], "PATH_OR_URL", "An SQL file, a folder or mysql://user@host/db. Repeats."),
+    "patch": (int, "N", "vmangos's WowPatch setting, from 0 (1.2) to 10 (1.12).  [default: 10]"),
+    "timeout": (float, "SECONDS", "How long to wait for each answer.  [default: 15]"),
+    "config": (Path, "FILE", "Settings in TOML.  [default: wowprobe.toml]"),
+    "log_level": (str, "LEVEL", "debug, info, warning or error.  [default: info]"),
+    "log_format": (str, "FORMAT", "text or json.  [default: text]"),
+}
+
+LOGON = ("server", "account", "build", "timeout")
+LOGIN = (*LOGON, "realm", "character", "data")
+DATA = ("build", "data")
+TABLES = (*DATA, "tables", "patch")
+
+
+def group(help: str) -> typer.Typer:
+    return typer.Typer(
+        help=help,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+
+
+def with_settings(*names: str) -> Callable[[Command], Command]:
+    """Give a command these shared options. Its first parameter receives the merged Settings."""
+    shared = [n for n in _SHARED if n in (*names, "config", "log_level", "log_format")]
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**arguments: Any) -> None:
+            from wowprobe.cli.logs import start_logging
+            from wowprobe.config.settings import load_settings
+
+            settings = load_settings(**{name: arguments.pop(name) for name in shared})
+            start_logging(settings.log_level, settings.log_format)
+            command(settings, **arguments)
+
+        parameters = list(inspect.signature(command).parameters.values())[1:]
+        parameters += map(_parameter, shared)
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {p.name: p.annotation for p in parameters}
+        return run
+
+    return decorate
+
+
+def _parameter(name: str) -> inspect.Parameter:
+    kind, metavar, text = _SHARED[name]
+    option = typer.Option(f"--{name.replace('_', '-')}", metavar=metavar, help=text)
+    annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
+
+
+def credentials(settings: "Settings") -> tuple[str, str]:
+    """The account and its password, which is asked for if it is not set."""
+    if not settings.account:
+        raise InputError("No account is set. Give --account NAME, or set WOWPROBE_ACCOUNT.")
+    if settings.password:
+        return settings.account, settings.password
+    if not sys.stdin.isatty():
+        raise InputError("No password is set. Set WOWPROBE_PASSWORD, or `password` in the config.")
+    return settings.account, typer.prompt("Password", hide_input=True, err=True)

@@ -1,0 +1,1 @@
+"""Messages into state and events, one subject a file."""

@@ -1,0 +1,94 @@
+"""The settings that commands share. A flag beats the environment, which beats the file."""
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal
+
+from wowprobe.config.toml import convert, read_toml
+from wowprobe.errors import InputError
+from wowprobe.protocol.address import parse_address
+from wowprobe.protocol.builds import Build, get_build
+
+DEFAULT_FILE = Path("wowprobe.toml")
+_PREFIX = "WOWPROBE_"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each field is a key of wowprobe.toml. A plain one is also `WOWPROBE_<NAME>`."""
+
+    server: str = "127.0.0.1:3724"
+    account: str | None = None
+    password: str | None = field(default=None, repr=False)
+    build: int | str = 5875
+    realm: str | None = None
+    character: str | None = None
+    data: str | None = None
+    tables: list[str] | str = field(default_factory=list, repr=False)  # a URL may hold a password
+    patch: int | None = None
+    timeout: float = 15.0
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["text", "json"] = "text"
+
+    def __post_init__(self) -> None:
+        parse_address(self.server)
+        get_build(self.build)
+        if not 0 < self.timeout < math.inf:
+            raise InputError(f"timeout must be a number of seconds above 0, not {self.timeout}.")
+
+    @property
+    def game_build(self) -> Build:
+        return get_build(self.build)
+
+    @property
+    def table_sources(self) -> list[str]:
+        return [self.tables] if isinstance(self.tables, str) else self.tables
+
+
+def load_settings(
+    config: Path | None = None, environ: Mapping[str, str] = os.environ, **flags: Any
+) -> Settings:
+    """Merge the three sources. A flag that is None was not given."""
+    if config is None and environ.get(f"{_PREFIX}CONFIG"):
+        config = Path(environ[f"{_PREFIX}CONFIG"])
+    if config is None and DEFAULT_FILE.exists():
+        config = DEFAULT_FILE
+    settings = Settings() if config is None else _from_file(config)
+    overrides = [(name, key, environ[name]) for name, key in _variables(environ).items()]
+    overrides += [(f"--{k.replace('_', '-')}", k, v) for k, v in flags.items() if v is not None]
+    for where, key, value in {entry[1]: entry for entry in overrides}.values():
+        settings = replace(settings, **{key: getattr(convert({key: value}, Settings, where), key)})
+    return settings
+
+
+def beside(config: Path, path: str) -> str:
+    """A path that a file names starts at that file's folder. A URL stays as it is."""
+    return path if "://" in path else str(config.parent / Path(path).expanduser())
+
+
+def _from_file(path: Path) -> Settings:
+    settings = convert(read_toml(path), Settings, path)
+    return replace(
+        settings,
+        data=settings.data and beside(path, settings.data),
+        tables=[beside(path, source) for source in settings.table_sources],
+    )
+
+
+def _variables(environ: Mapping[str, str]) -> dict[str, str]:
+    """The variables that are set, and the key of each. A near miss is taken for a typing error."""
+    keys = [f.name for f in fields(Settings) if not is_dataclass(f.type)]
+    found = {}
+    for name, value in environ.items():
+        key = name.removeprefix(_PREFIX).lower()
+        if not name.startswith(_PREFIX) or not value:
+            continue
+        if key in keys:
+            found[name] = key
+        elif close := get_close_matches(key, keys, n=1, cutoff=0.8):
+            raise InputError(f"Unknown variable {name}. Did you mean {_PREFIX}{close[0].upper()}?")
+    return found

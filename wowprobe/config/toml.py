@@ -1,0 +1,73 @@
+"""Hand-written TOML into typed dataclasses. Every file that users type is read through here."""
+
+import re
+import tomllib
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from wowprobe.errors import InputError, suggestion
+from wowprobe.files import StrPath, read_text
+
+T = TypeVar("T")
+
+MAX_FILE_BYTES = 8 * 2**20
+
+
+def read_toml(path: StrPath) -> dict[str, Any]:
+    text = read_text(path, limit=MAX_FILE_BYTES)
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        hint = ""
+        if re.search(r"Unescaped|Invalid hex|Unicode scalar", str(error)):
+            hint = " Put a Windows path in single quotes: 'C:\\Games\\WoW'."
+        raise InputError(f"{path} is not valid TOML: {error}.{hint}") from None
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply.") from None
+
+
+def convert(data: Any, model: type[T], where: StrPath) -> T:
+    """`data` as a `model`. Keys and fixed words may have any letter case, and `-` for `_`."""
+    try:
+        return msgspec.convert(_tidy(data, inspect.type_info(model), ""), model, strict=False)
+    except (msgspec.ValidationError, InputError) as error:
+        message = str(error).replace(" - at `$.", " for `").replace(" | null", "")
+        raise InputError(f"{where}: {message.rstrip('.')}{'.' * (message[-1] != '?')}") from None
+
+
+def _word(text: str) -> str:
+    return re.sub(r"[-_ ]", "_", text.strip().lower())
+
+
+def _tidy(value: Any, kind: inspect.Type, path: str) -> Any:
+    """Spell keys and fixed words as the model does, and name those that it lacks."""
+    match kind, value:
+        case inspect.UnionType(types=options), _:
+            for option in options:
+                value = _tidy(value, option, path)
+        case inspect.DataclassType(fields=fields), dict():
+            return _tidy_table(value, {field.name: field.type for field in fields}, path)
+        case inspect.CollectionType(item_type=item), list():
+            return [_tidy(entry, item, f"{path}[{i}]") for i, entry in enumerate(value)]
+        case inspect.LiteralType(values=words), str():
+            spellings = {_word(str(word)): word for word in words}
+            if _word(value) not in spellings:
+                hint = suggestion(value, map(str, words))
+                raise InputError(f"`{path}` cannot be {value!r}. {hint}")
+            return spellings[_word(value)]
+    return value
+
+
+def _tidy_table(table: dict[str, Any], fields: dict[str, inspect.Type], path: str) -> Any:
+    inside = f" in `{path}`" if path else ""
+    tidy = {}
+    for key, value in table.items():
+        name = _word(key)
+        if name not in fields:
+            raise InputError(f"unknown key {key!r}{inside}. {suggestion(name, fields)}")
+        if name in tidy:
+            raise InputError(f"the key {name!r} is given twice{inside}.")
+        tidy[name] = _tidy(value, fields[name], f"{path}.{name}".lstrip("."))
+    return tidy

@@ -1,0 +1,66 @@
+"""Every error that wowprobe raises, sorted by who has to act on it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class WowprobeError(Exception):
+    """The base of all our errors. `exit_code` is what the command line ends with."""
+
+    exit_code = 1
+
+
+class InputError(WowprobeError):
+    """An argument, a setting or a file is wrong."""
+
+    exit_code = 2
+
+
+class UnsupportedError(InputError):
+    """The chosen build has no such message or action."""
+
+
+class ActionError(WowprobeError):
+    """The server, or the bot's own state, turned an action down. The session goes on."""
+
+
+class ServerError(WowprobeError):
+    """The server was unreachable, refused us or went away."""
+
+    exit_code = 3
+
+
+class UnreachableError(ServerError):
+    """No connection could be made."""
+
+
+class DisconnectedError(ServerError):
+    """The connection has ended."""
+
+
+class ProtocolError(ServerError):
+    """The other side sent bytes that make no sense."""
+
+
+class DeadlineError(ServerError, TimeoutError):
+    """What was awaited did not come in time."""
+
+
+class LoginRefusedError(ServerError):
+    """The server would not let us in. If `permanent`, trying again cannot help."""
+
+    def __init__(self, message: str, *, permanent: bool = True) -> None:
+        super().__init__(message)
+        self.permanent = permanent
+
+
+class WardenError(LoginRefusedError):
+    """The server runs its anti-cheat, which wowprobe never answers."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence for an error about the unknown `word`: the likely meant one, or all."""
+    names = list(known)
+    if close := get_close_matches(word.lower(), names, n=1):
+        return f"Did you mean {close[0]!r}?"
+    return f"Choose from: {', '.join(names)}."

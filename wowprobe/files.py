@@ -1,0 +1,42 @@
+"""Reading and writing the user's files, with errors that name the cause."""
+
+import os
+import shutil
+from pathlib import Path
+from uuid import uuid4
+
+from wowprobe.errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+
+def read_text(path: StrPath, *, limit: int) -> str:
+    """A UTF-8 file of at most `limit` bytes, without its byte-order mark."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(limit + 1)
+        if len(data) > limit:
+            raise InputError(f"{path} is larger than the limit of {limit:,} bytes.")
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+
+
+def write_atomically(path: StrPath, content: str | bytes) -> None:
+    """Replace the file in one step, so that a crash leaves either the old or the new one."""
+    target = Path(path).resolve()
+    draft = target.parent / f".{target.name}.{uuid4().hex}"
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

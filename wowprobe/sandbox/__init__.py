@@ -1,0 +1,1 @@
+"""An offline realm that behaves as vmangos does."""

@@ -1,0 +1,1 @@
+"""Volumes, the exit latch and zones. Nothing here does I/O."""
