@@ -1,1 +1,18 @@
-"""The server's trigger tables."""
+"""The server's trigger tables, from SQL files or a live database."""
+
+from collections.abc import Sequence
+
+from wowprobe.protocol.builds import Build
+from wowprobe.serverdb.model import ServerTables
+
+__all__ = ["ServerTables", "load_tables"]
+
+
+def load_tables(sources: Sequence[str], *, build: Build, patch: int | None = None) -> ServerTables:
+    """Apply SQL files, folders of them and `mysql://` URLs in order; give the rows in force.
+
+    `patch` is vmangos's WowPatch setting, by default the last.
+    """
+    from wowprobe.serverdb.loader import load  # sqlglot is slow to import
+
+    return load(sources, build, patch)

@@ -1,0 +1,96 @@
+"""What the columns of a DBC table mean. The file does not say, and it differs by build."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from wowprobe.protocol.builds import BUILDS, Build
+
+Kind = Literal["int", "float", "text", "localized"]
+
+
+class Column(NamedTuple):
+    index: int
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Layout:
+    build: Build
+    fields: int
+    columns: Mapping[str, Column]
+
+    @property
+    def locales(self) -> int:
+        """How many fields a localized text takes, one for each language."""
+        return self.build.pick(8, 16, 16)
+
+
+_PerBuild = int | tuple[int, int, int]
+
+
+def _layouts(fields: _PerBuild, /, **columns: tuple[_PerBuild, Kind]) -> tuple[Layout, ...]:
+    def of(build: Build, value: _PerBuild) -> int:
+        return value if isinstance(value, int) else build.pick(*value)
+
+    return tuple(
+        Layout(
+            build,
+            of(build, fields),
+            {name: Column(of(build, index), kind) for name, (index, kind) in columns.items()},
+        )
+        for build in BUILDS
+    )
+
+
+def _named_places(fields: _PerBuild) -> tuple[Layout, ...]:
+    return _layouts(
+        fields,
+        id=(0, "int"),
+        map=(1, "int"),
+        x=(2, "float"),
+        y=(3, "float"),
+        z=(4, "float"),
+        name=(5, "localized"),
+    )
+
+
+LAYOUTS: Mapping[str, tuple[Layout, ...]] = {
+    "areatrigger": _layouts(
+        10,
+        id=(0, "int"),
+        map=(1, "int"),
+        x=(2, "float"),
+        y=(3, "float"),
+        z=(4, "float"),
+        radius=(5, "float"),
+        length=(6, "float"),
+        width=(7, "float"),
+        height=(8, "float"),
+        yaw=(9, "float"),
+    ),
+    "map": _layouts(
+        (42, 125, 66),
+        id=(0, "int"),
+        directory=(1, "text"),
+        type=(2, "int"),
+        name=((4, 4, 5), "localized"),
+    ),
+    "areatable": _layouts(
+        (25, 35, 36),
+        id=(0, "int"),
+        map=(1, "int"),
+        parent=(2, "int"),
+        explore_bit=(3, "int"),
+        flags=(4, "int"),
+        level=(10, "int"),
+        name=(11, "localized"),
+    ),
+    "chrclasses": _layouts((17, 58, 60), id=(0, "int"), name=((5, 4, 4), "localized")),
+    "chrraces": _layouts(
+        (29, 69, 69), id=(0, "int"), faction=(2, "int"), name=((17, 14, 14), "localized")
+    ),
+    "taxinodes": _named_places((16, 24, 24)),
+    "worldsafelocs": _named_places((14, 22, 22)),
+}
+"""By the table's name in lower case; one layout for each build."""

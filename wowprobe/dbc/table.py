@@ -1,0 +1,103 @@
+"""One DBC file: a header, rows of equal size, and a block of the texts that the rows point to."""
+
+import struct
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wowprobe.dbc.layouts import Column, Kind, Layout
+from wowprobe.errors import InputError
+
+MAX_ROWS = 1_000_000
+_HEADER = struct.Struct("<4s4I")
+
+
+class Table:
+    """A checked DBC file. Of the `layouts` given, the one with its number of fields applies."""
+
+    def __init__(self, content: bytes, where: str, layouts: Sequence[Layout] = ()) -> None:
+        self.where = where
+        if not content.startswith(b"WDBC"):
+            found = f"starts with {content[:4]!r}, not WDBC" if content else "is empty"
+            raise InputError(f"{where} is not a DBC file of these builds: it {found}.")
+        if len(content) < _HEADER.size:
+            raise InputError(f"{where} is cut off inside its header. Extract it again.")
+        _, rows, self.fields, row_size, text_size = _HEADER.unpack_from(content)
+        if rows > MAX_ROWS:
+            raise InputError(f"{where} claims {rows:,} rows; the limit is {MAX_ROWS:,}.")
+        if rows and not 0 < self.fields <= row_size:
+            raise InputError(f"{where} is damaged: {self.fields} fields in {row_size} bytes.")
+        texts = _HEADER.size + rows * row_size
+        if len(content) != texts + text_size:
+            fault = "is cut off" if len(content) < texts + text_size else "is damaged"
+            raise InputError(
+                f"{where} {fault}: its header promises {texts + text_size:,} bytes, "
+                f"and it has {len(content):,}. Extract it again."
+            )
+        # A few tables pack fields of one byte. Their rows are shown byte by byte.
+        packed = row_size != 4 * self.fields
+        self.layout = next((x for x in layouts if x.fields == self.fields and not packed), None)
+        if layouts and self.layout is None:
+            expected = " or ".join(dict.fromkeys(str(layout.fields) for layout in layouts))
+            raise InputError(
+                f"{where} has {self.fields} fields in {row_size} bytes a row, where this table "
+                f"has {expected} of 4 bytes each. It is another table, or from another build."
+            )
+        width = (row_size if packed else self.fields) if rows or layouts else 0
+        cells = np.frombuffer(content, "u1" if packed else "<i4", rows * width, _HEADER.size)
+        self._cells: NDArray[Any] = cells.reshape(rows, width)
+        self._texts = content[texts:]
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        """Each row, by column name."""
+        names = list(self.columns)
+        for values in zip(*map(self.column, names), strict=True):
+            yield dict(zip(names, values, strict=True))
+
+    @cached_property
+    def columns(self) -> Mapping[str, Column]:
+        """The layout's columns. With no layout they are numbered, and their kinds guessed."""
+        if self.layout:
+            return self.layout.columns
+        return {str(i): Column(i, self._guess(i)) for i in range(self._cells.shape[1])}
+
+    def column(self, name: str) -> list[Any]:
+        """One column's values. A localized text is in the first language that has it."""
+        index, kind = self.columns[name]
+        values: list[Any]
+        if kind == "localized" and self.layout:
+            slots = self._cells[:, index : index + self.layout.locales].tolist()
+            values = [next(filter(None, map(self._text, row)), "") for row in slots]
+        elif kind == "text":
+            values = list(map(self._text, self._cells[:, index].tolist()))
+        else:
+            cells = self._cells[:, index]
+            values = (cells.view("<f4") if kind == "float" else cells).tolist()
+        return values
+
+    def _text(self, offset: int) -> str:
+        if offset == 0:
+            return ""
+        end = self._texts.find(0, offset)
+        if offset < 0 or end < 0:
+            raise InputError(f"{self.where} is damaged: a row's text lies outside the file.")
+        return self._texts[offset:end].decode(errors="replace")
+
+    def _guess(self, index: int) -> Kind:
+        cells = self._cells[:, index]
+        used = np.unique(cells[cells != 0])
+        if index == 0 or cells.itemsize == 1 or not used.size:
+            return "int"
+        texts = np.frombuffer(self._texts, "u1")
+        # 1 is where the first text starts, but a column of only 0 and 1 is far more often a flag.
+        inside = used[0] > 0 and 1 < used[-1] < len(texts)
+        if inside and not texts[used - 1].any() and not texts[-1]:
+            return "text"
+        sizes = np.abs(used.view("<f4"))
+        return "float" if ((sizes > 1e-9) & (sizes < 1e9)).all() else "int"

@@ -1,0 +1,166 @@
+"""What a server's tables say about its triggers, in the same words for every core."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from wowprobe.position import Position
+from wowprobe.triggers.maps import MapKind
+from wowprobe.triggers.volume import AreaTrigger
+
+Core = Literal["vmangos", "cmangos", "mangos", "trinitycore", "azerothcore"]
+Team = Literal["alliance", "horde"]
+Effect = Literal["teleport", "inn", "quest", "battleground", "script"]
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a row was last written. In a live database, `file` is its URL and there is no line."""
+
+    file: str = ""
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.file if self.line is None else f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True, slots=True)
+class Requirement:
+    """A gate other than a level or a condition. Any one of `ids` opens it."""
+
+    kind: Literal["item", "quest", "achievement", "item level"]
+    ids: tuple[int, ...]
+    heroic: bool = False
+    """It holds only on heroic difficulty."""
+    team: Team | None = None
+
+    def __str__(self) -> str:
+        notes = [note for note in (self.team, self.heroic and "heroic") if note]
+        suffix = f" ({', '.join(notes)})" if notes else ""
+        return f"{self.kind} {' or '.join(map(str, self.ids))}{suffix}"
+
+
+@dataclass(frozen=True, slots=True)
+class Teleport:
+    trigger: int
+    name: str
+    target: Position
+    required_level: int = 0
+    condition: int = 0
+    """An entry of the `conditions` table, or 0."""
+    requirements: tuple[Requirement, ...] = ()
+    message: str = ""
+    """What a refused player is told, if not the core's stock text."""
+    origin: Origin = Origin()
+
+    @property
+    def level_is_only_gate(self) -> bool:
+        """Whether `required_level` alone decides, on normal difficulty."""
+        return not self.condition and all(gate.heroic for gate in self.requirements)
+
+
+@dataclass(frozen=True, slots=True)
+class Inn:
+    trigger: int
+    name: str = ""
+    team: Team | None = None
+    """The one side that may rest here; None for both."""
+    origin: Origin = Origin()
+
+
+@dataclass(frozen=True, slots=True)
+class ExploreQuest:
+    trigger: int
+    quest: int
+    origin: Origin = Origin()
+
+
+@dataclass(frozen=True, slots=True)
+class BattlegroundEntrance:
+    trigger: int
+    name: str = ""
+    team: Team | None = None
+    battleground: int = 0
+    """An entry of `battleground_template`."""
+    exit: Position | None = None
+    origin: Origin = Origin()
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """Code that runs before the tables are consulted, and may end the matter."""
+
+    trigger: int
+    name: str
+    origin: Origin = Origin()
+
+
+@dataclass(frozen=True, slots=True)
+class ServerMap:
+    id: int
+    name: str = ""
+    kind: MapKind | None = None
+    """None where the core takes the kind from Map.dbc."""
+    parent: int = 0
+    """The instance that this one is entered from, or 0."""
+    player_limit: int = 0
+    origin: Origin = Origin()
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """A row of `conditions`. Its `type` and `values` mean what the core says they mean."""
+
+    id: int
+    type: int
+    values: tuple[int, ...] = ()
+    flags: int = 0
+    origin: Origin = Origin()
+
+
+Row = Teleport | Inn | ExploreQuest | BattlegroundEntrance | Script
+
+
+@dataclass(frozen=True, slots=True)
+class Dropped:
+    """A row that the core's loader turns down, so that it has no effect."""
+
+    row: Row
+    cause: Literal["no-volume", "unknown-map", "no-target", "bad-value"]
+    reason: str
+
+
+@dataclass(frozen=True)
+class ServerTables:
+    """The rows in force for one patch and build. Those about a trigger are keyed by its id."""
+
+    core: Core = "vmangos"
+    teleports: Mapping[int, Teleport] = field(default_factory=dict)
+    inns: Mapping[int, Inn] = field(default_factory=dict)
+    quests: Mapping[int, ExploreQuest] = field(default_factory=dict)
+    battlegrounds: Mapping[int, BattlegroundEntrance] = field(default_factory=dict)
+    scripts: Mapping[int, Script] = field(default_factory=dict)
+    maps: Mapping[int, ServerMap] = field(default_factory=dict)
+    """All maps for vmangos; only the instances for the other cores."""
+    volumes: Mapping[int, AreaTrigger] = field(default_factory=dict)
+    """The volumes that the server checks claims against. Empty if it reads the DBC for them."""
+    volume_origins: Mapping[int, Origin] = field(default_factory=dict)
+    conditions: Mapping[int, Condition] = field(default_factory=dict)
+    """Those that a teleport refers to, directly or through another."""
+    dropped: tuple[Dropped, ...] = ()
+    slack: float = 5.0
+    """Yards outside a volume from which the server still believes a claim."""
+    inn_slack: float = 5.0
+    patch: int | None = None
+    """vmangos's WowPatch; None for the other cores."""
+
+    def rows(self, trigger: int) -> dict[Effect, Row]:
+        """What is bound to this trigger, in the order in which the cores look."""
+        tables: dict[Effect, Mapping[int, Row]] = {
+            "script": self.scripts,
+            "quest": self.quests,
+            "inn": self.inns,
+            "battleground": self.battlegrounds,
+            "teleport": self.teleports,
+        }
+        return {effect: rows[trigger] for effect, rows in tables.items() if trigger in rows}
