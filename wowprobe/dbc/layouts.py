@@ -10,7 +10,7 @@ Kind = Literal["int", "float", "text", "localized"]
 
 
 class Column(NamedTuple):
-    index: int
+    field: int
     kind: Kind
 
 

@@ -1,0 +1,86 @@
+"""`mysql://` URLs and connections. The password never appears in a message."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from wowprobe.errors import InputError, ServerError, UnreachableError
+from wowprobe.protocol.address import Address, parse_address
+
+if TYPE_CHECKING:
+    from pymysql.cursors import Cursor
+
+_PORT = 3306
+_UNKNOWN_DATABASE = 1049
+_ACCESS_DENIED = (1044, 1045, 1698)
+_URL = re.compile(r"(?is)(?:mysql|mariadb)://([^:]+?)(?::(.*))?@([^@/]+)/([^@/?]+)/?")
+
+
+@dataclass(frozen=True)
+class DatabaseUrl:
+    address: Address
+    database: str
+    user: str
+    password: str = field(default="", repr=False)
+
+    def __str__(self) -> str:
+        return f"mysql://{self.user}@{self.address}/{self.database}"
+
+
+def is_url(text: str) -> bool:
+    """Also true of a mistyped URL, which must not be echoed as the name of a missing file."""
+    return bool(re.search(r"(?is)://|^\s*(?:mysql|mariadb):|^(?![a-z]:[\\/])[^/\\]*:.*@", text))
+
+
+def parse_url(text: str) -> DatabaseUrl:
+    """`mysql://USER[:PASSWORD]@HOST[:PORT]/DATABASE`. With no password, MYSQL_PWD gives it."""
+    match = _URL.fullmatch(text.strip())
+    try:
+        if match is None:
+            raise InputError
+        address = parse_address(match[3], _PORT)
+    except InputError:  # Any part of a malformed URL may be the password.
+        raise InputError(
+            "A database URL is malformed. Write mysql://USER@HOST/DATABASE, or in full "
+            "mysql://USER:PASSWORD@HOST:PORT/DATABASE."
+        ) from None
+    password = os.environ.get("MYSQL_PWD", "") if match[2] is None else unquote(match[2])
+    return DatabaseUrl(address, unquote(match[4]), unquote(match[1]), password)
+
+
+@contextmanager
+def connect(url: DatabaseUrl, *, writable: bool = False, timeout: float = 15) -> Iterator["Cursor"]:
+    """A cursor in one transaction, which is committed if the block ends well.
+
+    Unless `writable`, the server itself refuses any change. PyMySQL's errors become ours.
+    """
+    import pymysql
+
+    try:
+        with pymysql.connect(
+            host=url.address.host,
+            port=url.address.port,
+            user=url.user,
+            password=url.password.encode(),
+            database=url.database,
+            charset="utf8mb4",
+            connect_timeout=timeout,
+            read_timeout=timeout,
+            write_timeout=timeout,
+            init_command=None if writable else "SET SESSION TRANSACTION READ ONLY",
+        ) as connection:
+            yield connection.cursor()
+            connection.commit()
+    except pymysql.MySQLError as error:
+        code, reason = (*error.args, 0, "")[:2] if len(error.args) > 1 else (0, str(error))
+        if code == _UNKNOWN_DATABASE:
+            raise InputError(f"{url}: the server has no database {url.database!r}.") from None
+        if code in _ACCESS_DENIED:
+            hint = "Check the user's rights, and the password in the URL or in MYSQL_PWD."
+            raise ServerError(f"{url} refused us: {reason}. {hint}") from None
+        kind = UnreachableError if code in (2002, 2003) else ServerError
+        raise kind(f"Cannot use the database {url}: {reason}.") from None

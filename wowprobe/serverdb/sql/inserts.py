@@ -1,0 +1,155 @@
+"""INSERT and REPLACE. Plain rows go straight to SQLite, as sqlglot needs 7 s for a megabyte."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from sqlglot import exp
+
+from wowprobe.serverdb.catalog import OURS
+from wowprobe.serverdb.model import Origin
+from wowprobe.serverdb.sql.changes import assignments
+from wowprobe.serverdb.sql.queries import Queries, parse
+from wowprobe.serverdb.sql.schema import infer_schema
+from wowprobe.serverdb.sql.store import OnDuplicate, Store, Table, quote
+from wowprobe.serverdb.sql.syntax import (
+    INSERT,
+    LITERAL,
+    NAME,
+    TABLE,
+    SqlError,
+    Statement,
+    Value,
+    bracketed,
+    excerpt,
+    literal,
+    many,
+    masked,
+    name,
+    pattern,
+    split_list,
+)
+
+_HEAD = pattern(
+    rf"{INSERT}{TABLE}\s*(?:\((?P<columns>\s*{NAME}\s*(?:,\s*{NAME}\s*)*)\)\s*)?"
+    r"(?:(?P<values>VALUES?)\b\s*|(?P<set>SET)\b)?"
+)
+_LITERAL = pattern(LITERAL)
+_MORE = many(rf",\s*+(?:{LITERAL})\s*+")
+_PLAIN_ROW = pattern(rf"\(\s*+(?:{LITERAL})\s*+{_MORE}\)")
+_COMMA = pattern(r"\s*+,\s*+")
+_UPSERT = pattern(rf"(?:(?<=\))\s*+AS\s++({NAME})\s*+)?\bON\s+DUPLICATE\s+KEY\s+UPDATE\b")
+
+_Row = tuple[Sequence[Value | exp.Var], int]
+"""The values and their line. A Var stands for DEFAULT."""
+
+
+def insert(statement: Statement, queries: Queries) -> None:
+    text, changes, alias = statement.text, None, None
+    if upsert := _UPSERT.search(masked(text)):
+        changes = parse(f"UPDATE t SET {text[upsert.end() :]}").expressions
+        text, alias = text[: upsert.start()].rstrip(), upsert[1] and name(upsert[1])
+    head = _HEAD.match(text)
+    if head is None:
+        raise SqlError("its syntax is not understood")
+    names = [name(column) for column in split_list(head["columns"])[0]] if head["columns"] else []
+    rest = text[head.end() :]
+    rows: Iterator[_Row]
+    if head["values"]:
+        rows = _listed_rows(statement._replace(text=text).after(head.end()), queries)
+    elif head["set"]:
+        pairs = [item.partition("=") for item in split_list(rest)[0]]
+        names = [name(column) for column, _, _ in pairs]
+        rows = iter([([_value(value.strip(), queries) for _, _, value in pairs], statement.line)])
+    else:
+        rows = ((row, statement.line) for row in queries.select(parse(rest))[1])
+    if (first := next(rows, None)) is None:
+        return
+    table, names = _target(queries.store, name(head["table"]), names, len(first[0]))
+    on: OnDuplicate = "IGNORE" if head["ignore"] else "ABORT"
+    on = "REPLACE" if head["verb"].upper() == "REPLACE" else on
+    for values, line in chain([first], rows):
+        origin = Origin(statement.origin.file, line)
+        try:
+            if len(values) != len(names):
+                raise SqlError(f"a row has {len(values)} values for {len(names)} columns")
+            row = {n: v for n, v in zip(names, values, strict=True) if not isinstance(v, exp.Var)}
+            if changes and (rival := table.rival(table.complete(row))):
+                new = _merged(table, rival[0], table.complete(row), changes, alias, queries)
+                table.update(rival[0], new, origin, on)
+            else:
+                table.insert(row, origin, on)
+        except SqlError as error:
+            raise SqlError(str(error), line) from None
+
+
+def _listed_rows(rows: Statement, queries: Queries) -> Iterator[_Row]:
+    text, at, line = rows.text, 0, rows.line
+    while True:
+        values: list[Value | exp.Var]
+        try:
+            if plain := _PLAIN_ROW.match(text, at):
+                values, end = list(map(literal, _LITERAL.findall(plain[0]))), plain.end()
+            elif text.startswith("(", at):
+                items, end = bracketed(text, at)
+                values = [_value(item, queries) for item in items]
+            else:
+                raise SqlError(f"a row in brackets should stand at {excerpt(text[at:] or ';')}")
+        except SqlError as error:
+            raise SqlError(str(error), line) from None
+        yield values, line
+        if end == len(text):
+            return
+        if (comma := _COMMA.match(text, end)) is None:
+            raise SqlError(f"`,` or `;` is missing before {excerpt(text[end:])}", line)
+        line += text.count("\n", at, comma.end())
+        at = comma.end()
+
+
+def _value(text: str, queries: Queries) -> Value | exp.Var:
+    if not text:
+        raise SqlError("a value is missing")
+    return exp.var("DEFAULT") if text.upper() == "DEFAULT" else queries.value(text)
+
+
+def _target(store: Store, target: str, names: list[str], width: int) -> tuple[Table, list[str]]:
+    """The table and the columns meant. With no CREATE TABLE, the column list has to serve."""
+    known, table = OURS.get(target), store.tables.get(target)
+    if known and table is None:
+        if not names and len(known.usual.split()) != width:
+            raise SqlError("it lists no columns, and no CREATE TABLE came first. Give the schema")
+        table = store.create(target, infer_schema(known, names or known.usual.split()))
+    elif known and table and table.schema.inferred:
+        columns = table.schema.columns
+        possible = " ".join(known).split()
+        if added := [n for n in names if n not in columns and n in possible]:
+            schema = infer_schema(known, [*columns, *added])
+            store.rebuild(target, target, schema, {n: n for n in columns})
+    table = store[target]
+    if len(set(names)) < len(names):
+        raise SqlError("a column is listed twice")
+    return table, [table.schema.column(n).name for n in names or table.schema.columns]
+
+
+def _merged(
+    table: Table,
+    id: int,
+    row: dict[str, Value],
+    changes: list[exp.Expr],
+    alias: str | None,
+    queries: Queries,
+) -> dict[str, Value]:
+    """What ON DUPLICATE KEY UPDATE makes of the row with this rowid."""
+
+    def offered(node: exp.Expr) -> exp.Expr:
+        if isinstance(node, exp.Anonymous) and node.name.upper() in ("VALUES", "VALUE"):
+            column = node.expressions[0].name if node.expressions else ""
+        elif isinstance(node, exp.Column) and node.table.lower() == alias:
+            column = node.name
+        else:
+            return node
+        return exp.paren(exp.convert(row[table.schema.column(column.lower()).name]))
+
+    new = assignments(table, [change.transform(offered) for change in changes])
+    select = parse(f"SELECT 1 FROM {quote(table.name)} WHERE rowid = {id}")
+    select.set("expressions", list(new.values()))
+    return dict(zip(new, queries.select(select)[1][0], strict=True))

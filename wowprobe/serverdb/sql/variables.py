@@ -1,0 +1,65 @@
+"""SET, DECLARE and SELECT ... INTO. A value that cannot be computed matters only once used."""
+
+from collections.abc import Sequence
+
+from wowprobe.serverdb.sql.queries import Queries, Unknown, parse
+from wowprobe.serverdb.sql.syntax import (
+    NAME,
+    SqlError,
+    Statement,
+    masked,
+    name,
+    pattern,
+    split_list,
+)
+
+_VARIABLE = r"(?:@`[^`]+`|@[\w$.]+|" + NAME + ")"
+_VARIABLES = rf"{_VARIABLE}(?:\s*,\s*{_VARIABLE})*"
+_ASSIGNMENT = pattern(rf"({_VARIABLE})\s*:?=\s*(.+)")
+_DECLARE = pattern(rf"DECLARE\s+({_VARIABLES})\s.*?(?:\bDEFAULT\b\s*(.+))?")
+_INTO = pattern(rf"\bINTO\s+({_VARIABLES})")
+_INLINE = pattern(r"(@[\w$.]+)\s*:=")
+
+
+def assign(statement: Statement, queries: Queries) -> None:
+    text = statement.text
+    if declared := _DECLARE.fullmatch(text):
+        for variable in _names(declared[1]):
+            bind([variable], declared[2] or "NULL", statement, queries)
+    elif text[:3].upper() == "SET":
+        for match in map(_ASSIGNMENT.fullmatch, split_list(text, 3)[0]):
+            variable = _names(match[1])[0] if match else ""
+            if match and (variable.startswith("@") or variable in queries.variables):
+                bind([variable], match[2], statement, queries)
+    elif into := _INTO.search(masked(text)):
+        bind(_names(into[1]), text[: into.start()] + text[into.end() :], statement, queries)
+    elif inline := _INLINE.findall(masked(text)):
+        bind([v.lower() for v in inline], _INLINE.sub("", text), statement, queries)
+
+
+def bind(variables: Sequence[str], text: str, statement: Statement, queries: Queries) -> None:
+    """Set variables to an expression, or to the last row of a SELECT."""
+    try:
+        if text.startswith("@@"):
+            raise SqlError("it is a setting of the database server")
+        is_select = text[:6].upper() == "SELECT"
+        rows = queries.select(parse(text))[1] if is_select else [(queries.value(text),)]
+        for row in rows[-1:]:
+            if len(row) != len(variables):
+                raise SqlError("it selects more or fewer values than it sets")
+            queries.variables.update(zip(variables, row, strict=True))
+    except SqlError as error:
+        unknown = Unknown(f"line {statement.line} could not be computed: {error}")
+        queries.variables.update(dict.fromkeys(variables, unknown))
+
+
+def forget(statement: Statement, queries: Queries) -> None:
+    """This statement may or may not have run, so whatever it sets is unknown."""
+    found = pattern(r"(@[\w$.]+)\s*:?=|\bINTO\s+(@[\w$.]+)").findall(masked(statement.text))
+    for assigned, selected in found:
+        unknown = Unknown(f"line {statement.line} may have set it")
+        queries.variables[(assigned or selected).lower()] = unknown
+
+
+def _names(text: str) -> list[str]:
+    return [name(item.replace("`", "")) for item in split_list(text)[0]]
