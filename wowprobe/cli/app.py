@@ -4,9 +4,13 @@ from typing import Annotated
 
 import typer
 
+from wowprobe.cli import dbc, lint, triggers
 from wowprobe.cli.options import group
 
 app = group("A headless World of Warcraft client for testing your own server.")
+app.command()(lint.lint)
+app.add_typer(triggers.app, name="triggers")
+app.add_typer(dbc.app, name="dbc")
 
 
 def _show_version(wanted: bool) -> None:

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
 
+from wowprobe.config.lint import LintSettings
 from wowprobe.config.toml import convert, read_toml
 from wowprobe.errors import InputError
 from wowprobe.protocol.address import parse_address
@@ -33,6 +34,7 @@ class Settings:
     timeout: float = 15.0
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     log_format: Literal["text", "json"] = "text"
+    lint: LintSettings = field(default_factory=LintSettings)
 
     def __post_init__(self) -> None:
         parse_address(self.server)

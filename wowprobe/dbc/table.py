@@ -12,6 +12,7 @@ from wowprobe.dbc.layouts import Column, Kind, Layout
 from wowprobe.errors import InputError
 
 MAX_ROWS = 1_000_000
+_BATCH = 1024
 _HEADER = struct.Struct("<4s4I")
 
 
@@ -56,9 +57,12 @@ class Table:
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         """Each row, by column name."""
-        names = list(self.columns)
-        for values in zip(*map(self.column, names), strict=True):
-            yield dict(zip(names, values, strict=True))
+        for start in range(0, len(self), _BATCH):
+            yield from self._rows(self._cells[start : start + _BATCH])
+
+    def rows_with_id(self, id: int) -> Iterator[dict[str, Any]]:
+        """The rows whose first field is `id`."""
+        return self._rows(self._cells[self._cells[:, 0] == id] if len(self) else self._cells)
 
     @cached_property
     def columns(self) -> Mapping[str, Column]:
@@ -69,16 +73,22 @@ class Table:
 
     def column(self, name: str) -> list[Any]:
         """One column's values. A localized text is in the first language that has it."""
-        index, kind = self.columns[name]
+        return self._decode(self._cells, *self.columns[name])
+
+    def _rows(self, cells: NDArray[Any]) -> Iterator[dict[str, Any]]:
+        columns = [self._decode(cells, *column) for column in self.columns.values()]
+        for values in zip(*columns, strict=True):
+            yield dict(zip(self.columns, values, strict=True))
+
+    def _decode(self, cells: NDArray[Any], index: int, kind: Kind) -> list[Any]:
         values: list[Any]
         if kind == "localized" and self.layout:
-            slots = self._cells[:, index : index + self.layout.locales].tolist()
+            slots = cells[:, index : index + self.layout.locales].tolist()
             values = [next(filter(None, map(self._text, row)), "") for row in slots]
         elif kind == "text":
-            values = list(map(self._text, self._cells[:, index].tolist()))
+            values = list(map(self._text, cells[:, index].tolist()))
         else:
-            cells = self._cells[:, index]
-            values = (cells.view("<f4") if kind == "float" else cells).tolist()
+            values = (cells.view("<f4") if kind == "float" else cells)[:, index].tolist()
         return values
 
     def _text(self, offset: int) -> str:

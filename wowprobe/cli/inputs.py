@@ -1,0 +1,27 @@
+"""The game data and the server tables, for commands that cannot do without them."""
+
+from typing import TYPE_CHECKING
+
+from wowprobe.errors import InputError
+
+if TYPE_CHECKING:
+    from wowprobe.config.settings import Settings
+    from wowprobe.dbc import GameData
+    from wowprobe.serverdb import ServerTables
+
+
+def game_data(settings: "Settings") -> "GameData":
+    from wowprobe.dbc import GameData
+
+    if not settings.data:
+        raise InputError(
+            "No game data is set. Give --data the game's folder, a server's data folder, "
+            "or a folder of DBC files."
+        )
+    return GameData(settings.data, settings.game_build)
+
+
+def server_tables(settings: "Settings") -> "ServerTables":
+    from wowprobe.serverdb import load_tables
+
+    return load_tables(settings.table_sources, build=settings.game_build, patch=settings.patch)
