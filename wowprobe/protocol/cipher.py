@@ -1,0 +1,91 @@
+"""The stream ciphers over message headers. Bodies are never encrypted."""
+
+import hmac
+from typing import Protocol
+
+from wowprobe.protocol.builds import Build
+
+_ADD_XOR_SEED = bytes.fromhex("38A78315F8922530719867B18C04E2AA")
+_RC4_CLIENT_SEED = bytes.fromhex("C2B3723CC6AED9B5343C53EE2F4367CE")
+_RC4_SERVER_SEED = bytes.fromhex("CC98AE04E897EACA12DDC09342915357")
+_RC4_DROPPED = 1024
+_RC4_BLOCK = 1024
+
+
+class Stream(Protocol):
+    """One direction of a connection. The sender only encrypts, the receiver only decrypts."""
+
+    def encrypt(self, data: bytes) -> bytes: ...
+
+    def decrypt(self, data: bytes) -> bytes: ...
+
+
+class Plain:
+    """The stream before authentication."""
+
+    def encrypt(self, data: bytes) -> bytes:
+        return data
+
+    decrypt = encrypt
+
+
+class AddXor:
+    __slots__ = ("_index", "_key", "_previous")
+
+    def __init__(self, key: bytes) -> None:
+        self._key = key
+        self._index = self._previous = 0
+
+    def encrypt(self, data: bytes) -> bytes:
+        key, index, previous, out = self._key, self._index, self._previous, []
+        for byte in data:
+            previous = ((byte ^ key[index]) + previous) & 0xFF
+            out.append(previous)
+            index = (index + 1) % len(key)
+        self._index, self._previous = index, previous
+        return bytes(out)
+
+    def decrypt(self, data: bytes) -> bytes:
+        key, index, previous, out = self._key, self._index, self._previous, []
+        for byte in data:
+            out.append(((byte - previous) & 0xFF) ^ key[index])
+            previous = byte
+            index = (index + 1) % len(key)
+        self._index, self._previous = index, previous
+        return bytes(out)
+
+
+class Rc4:
+    """Draws its keystream in blocks, as a call into the library costs far more than a header."""
+
+    __slots__ = ("_cipher", "_keystream", "_used")
+
+    def __init__(self, key: bytes) -> None:
+        from Crypto.Cipher import ARC4  # slow to import, and only one build needs it
+
+        self._cipher = ARC4.new(key, drop=_RC4_DROPPED)
+        self._keystream = b""
+        self._used = 0
+
+    def encrypt(self, data: bytes) -> bytes:
+        size, start = len(data), self._used
+        if start + size > len(self._keystream):
+            fresh = self._cipher.encrypt(bytes(max(size, _RC4_BLOCK)))
+            self._keystream, start = self._keystream[start:] + fresh, 0
+        self._used = start + size
+        mask = int.from_bytes(self._keystream[start : start + size])
+        return (int.from_bytes(data) ^ mask).to_bytes(size)
+
+    decrypt = encrypt
+
+
+def streams(build: Build, key: bytes) -> tuple[Stream, Stream]:
+    """The client's stream to the server, and the server's to the client."""
+    if build.cipher == "rc4":
+        return (
+            Rc4(hmac.digest(_RC4_CLIENT_SEED, key, "sha1")),
+            Rc4(hmac.digest(_RC4_SERVER_SEED, key, "sha1")),
+        )
+    if build.cipher == "add-xor-hmac":
+        key = hmac.digest(_ADD_XOR_SEED, key, "sha1")
+    return AddXor(key), AddXor(key)

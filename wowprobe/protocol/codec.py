@@ -1,0 +1,74 @@
+"""One build's messages, by name and by opcode. Each declaration both reads and writes."""
+
+import struct
+import zlib
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from construct import Construct, ConstructError, Struct
+
+from wowprobe.errors import InputError, ProtocolError, UnsupportedError
+from wowprobe.protocol.builds import Build
+
+_MALFORMED = (ConstructError, ProtocolError, struct.error, zlib.error, IndexError)
+
+
+class Message:
+    """A message in one direction. `read` may be replaced by a quicker equal of the layout."""
+
+    def __init__(self, name: str, opcode: int, layout: Construct) -> None:
+        self.name, self.opcode, self.layout = name, opcode, layout
+
+    @cached_property
+    def read(self) -> Callable[[bytes], Any]:
+        return self.layout.compile().parse  # type: ignore[no-any-return]
+
+    def decode(self, body: bytes) -> Any:
+        """The fields, as attributes. Bytes after the last known field are ignored."""
+        try:
+            return self.read(body)
+        except _MALFORMED as error:
+            cause = error if isinstance(error, ProtocolError) else "it is cut short or malformed"
+            raise ProtocolError(f"Cannot read {self.name} ({len(body)} bytes): {cause}.") from None
+
+    def encode(self, /, **fields: Any) -> bytes:
+        try:
+            return self.layout.build(fields)  # type: ignore[no-any-return]
+        except KeyError as error:
+            raise InputError(f"{self.name} needs the field {error}.") from None
+        except (ConstructError, OverflowError, TypeError, AttributeError) as error:
+            raise InputError(f"Cannot write {self.name}: {' '.join(str(error).split())}") from None
+
+
+class Direction(dict[str, Message]):
+    """The messages that one side sends. Call it to declare one."""
+
+    def __init__(self, build: Build, side: str) -> None:
+        self.by_opcode: dict[int, Message] = {}
+        self._build, self._side = build, side
+
+    def __call__(self, name: str, opcode: int, *fields: Construct) -> Message:
+        """The fields are named, or there is just one that is the whole layout."""
+        if name in self or opcode in self.by_opcode:
+            raise ValueError(f"{name} (0x{opcode:03X}) is declared twice")
+        whole = len(fields) == 1 and fields[0].name is None
+        message = Message(name, opcode, fields[0] if whole else Struct(*fields))
+        self[name] = self.by_opcode[opcode] = message
+        return message
+
+    def __missing__(self, name: str) -> Message:
+        raise UnsupportedError(
+            f"wowprobe has no {self._side} message {name} for build {self._build}."
+        )
+
+    def name_of(self, opcode: int) -> str:
+        message = self.by_opcode.get(opcode)
+        return message.name if message else f"UNKNOWN_0x{opcode:03X}"
+
+
+class Codec:
+    def __init__(self, build: Build) -> None:
+        self.build = build
+        self.client = Direction(build, "client")
+        self.server = Direction(build, "server")

@@ -1,0 +1,115 @@
+"""A world connection's bytes into (opcode, body) and back. Only headers are read here.
+
+A header is a big-endian size, which counts the opcode, then a little-endian opcode: four bytes
+of it from the client, two from the server.
+"""
+
+from collections.abc import Iterator
+
+from wowprobe.errors import InputError, ProtocolError
+from wowprobe.protocol.builds import Build
+from wowprobe.protocol.cipher import Plain, Stream, streams
+
+MAX_CLIENT_SIZE = 10239
+"""Servers close the connection on a larger message."""
+
+_PLAIN_REFUSAL = b"\x00\x03\xee\x01"
+"""The header of a one-byte SMSG_AUTH_RESPONSE. A server that has no key for us sends it bare."""
+
+
+def client_header(opcode: int, length: int) -> bytes:
+    if length + 4 > MAX_CLIENT_SIZE:
+        raise InputError(f"A message of {length} bytes is larger than servers accept.")
+    return (length + 4).to_bytes(2) + opcode.to_bytes(4, "little")
+
+
+def server_header(build: Build, opcode: int, length: int) -> bytes:
+    size = length + 2
+    if size > (0x7FFFFF if build.long_headers else 0xFFFF):
+        raise InputError(f"A message of {length} bytes does not fit build {build}.")
+    long = build.long_headers and size > 0x7FFF
+    size_bytes = (size | 0x800000).to_bytes(3) if long else size.to_bytes(2)
+    return size_bytes + opcode.to_bytes(2, "little")
+
+
+class _Framer:
+    __slots__ = ("_buffer", "_build", "_header", "_in", "_may_refuse", "_out")
+
+    _opcode_bytes: int
+
+    def __init__(self, build: Build) -> None:
+        self._build = build
+        self._in: Stream = Plain()
+        self._out: Stream = Plain()
+        self._buffer = b""
+        self._header = b""  # decrypted already, while the rest of its message is on its way
+        self._may_refuse = False
+
+    @property
+    def mid_message(self) -> bool:
+        return bool(self._buffer or self._header)
+
+    def feed(self, data: bytes) -> Iterator[tuple[int, bytes]]:
+        """The messages that `data` completes. The cipher may be started between two of them."""
+        data = self._buffer + data
+        opcode_bytes = self._opcode_bytes
+        usual = opcode_bytes + 2
+        may_be_long = self._build.long_headers and opcode_bytes == 2
+        header, at, end = self._header, 0, len(data)
+        try:
+            while True:
+                if not header:
+                    if end - at < usual:
+                        return
+                    header = data[at : at + usual]
+                    at += usual
+                    if not (self._may_refuse and header == _PLAIN_REFUSAL):
+                        header = self._in.decrypt(header)
+                    self._may_refuse = False
+                if may_be_long and header[0] & 0x80:
+                    if len(header) == usual:
+                        if at == end:
+                            return
+                        header += self._in.decrypt(data[at : at + 1])
+                        at += 1
+                    size = int.from_bytes(header[:3]) & 0x7FFFFF
+                else:
+                    size = header[0] << 8 | header[1]
+                if size < opcode_bytes:
+                    raise ProtocolError(f"A message header is broken: it gives a size of {size}.")
+                stop = at + size - opcode_bytes
+                if stop > end:
+                    return
+                opcode = int.from_bytes(header[-opcode_bytes:], "little")
+                body = data[at:stop]
+                header, at = b"", stop
+                yield opcode, body
+        finally:
+            self._header, self._buffer = header, data[at:]
+
+
+class ClientFramer(_Framer):
+    """The client's end."""
+
+    __slots__ = ()
+    _opcode_bytes = 2
+
+    def start_cipher(self, key: bytes) -> None:
+        self._out, self._in = streams(self._build, key)
+        self._may_refuse = True
+
+    def pack(self, opcode: int, body: bytes) -> bytes:
+        return self._out.encrypt(client_header(opcode, len(body))) + body
+
+
+class ServerFramer(_Framer):
+    """The server's end."""
+
+    __slots__ = ()
+    _opcode_bytes = 4
+
+    def start_cipher(self, key: bytes) -> None:
+        self._in, self._out = streams(self._build, key)
+
+    def pack(self, opcode: int, body: bytes) -> bytes:
+        return self._out.encrypt(server_header(self._build, opcode, len(body))) + body

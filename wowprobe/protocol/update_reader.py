@@ -1,0 +1,96 @@
+"""A quick equal of the declaration of SMSG_UPDATE_OBJECT, which is most of a server's traffic."""
+
+import struct
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from wowprobe.protocol import update_blocks as blocks
+from wowprobe.protocol.builds import Build
+from wowprobe.protocol.movement_info import info_reader, move_flags
+from wowprobe.protocol.update_blocks import Block, Placement
+from wowprobe.protocol.wire import read_packed_guid
+
+_U32 = struct.Struct("<I").unpack_from
+_POSE = struct.Struct("<4f").unpack_from
+_COMMON = blocks.SELF | blocks.LOW_GUID | blocks.HIGH_GUID | blocks.LIVING | blocks.HAS_POSITION
+_new = tuple.__new__
+
+
+class Update(NamedTuple):
+    blocks: Sequence[Block]
+    has_transport: int = 0
+
+
+@lru_cache(maxsize=1024)
+def _mask_layout(mask: bytes) -> tuple[list[int], Callable[[bytes, int], tuple[Any, ...]]]:
+    """The fields that a mask names, and how to read them. The same few masks keep coming."""
+    bits = format(int.from_bytes(mask, "little"), "b")[::-1]
+    indices = [index for index, bit in enumerate(bits) if bit == "1"]
+    return indices, struct.Struct(f"<{len(indices)}I").unpack_from
+
+
+def _read_values(data: bytes, at: int) -> tuple[dict[int, int], int]:
+    end = at + 1 + 4 * data[at]
+    indices, unpack = _mask_layout(data[at + 1 : end])
+    return dict(zip(indices, unpack(data, end))), end + 4 * len(indices)  # noqa: B905 (equal)
+
+
+def _placement_reader(b: Build) -> Callable[[bytes, int], tuple[Placement, int]]:
+    flags_size, on_spline = b.pick(1, 1, 2), move_flags(b).spline
+    speeds_layout = struct.Struct(f"<{len(blocks.speed_names(b))}f")
+    read_info, declared = info_reader(b), blocks.placement(b)
+
+    def read(data: bytes, start: int) -> tuple[Placement, int]:
+        flags = data[start] if flags_size == 1 else data[start] | data[start + 1] << 8
+        at = start + flags_size
+        info = speeds = pose = low = high = None
+        if flags & blocks.LIVING:
+            info, at = read_info(data, at)
+            speeds = speeds_layout.unpack_from(data, at)
+            at += speeds_layout.size
+        if flags & ~_COMMON or (info and info.flags & on_spline):
+            stream = BytesIO(data)
+            stream.seek(start)
+            return declared.parse_stream(stream), stream.tell()
+        if info is None and flags & blocks.HAS_POSITION:
+            pose, at = _POSE(data, at), at + 16
+        if flags & blocks.LOW_GUID:
+            low, at = _U32(data, at)[0], at + 4
+        if flags & blocks.HIGH_GUID:
+            high, at = _U32(data, at)[0], at + 4
+        values = (flags, info, speeds, None, None, None, pose, low, high, None, None, None, None)
+        return _new(Placement, values), at
+
+    return read
+
+
+def update_reader(b: Build) -> Callable[[bytes], Update]:
+    read_placement, first = _placement_reader(b), b.pick(5, 5, 4)
+
+    def read(data: bytes) -> Update:
+        found, at = [], first
+        for _ in range(_U32(data)[0]):
+            kind = data[at]
+            guid = type_ = placement = fields = guids = None
+            if kind <= blocks.SPAWN:
+                guid, at = read_packed_guid(data, at + 1)
+                if kind >= blocks.CREATE:
+                    type_, at = data[at], at + 1
+                if kind != blocks.VALUES:
+                    placement, at = read_placement(data, at)
+                if kind != blocks.MOVEMENT:
+                    fields, at = _read_values(data, at)
+            elif kind <= blocks.NEAR:
+                count, at, listed = _U32(data, at + 1)[0], at + 5, []
+                for _ in range(count):
+                    one, at = read_packed_guid(data, at)
+                    listed.append(one)
+                guids = tuple(listed)
+            else:
+                raise IndexError(kind)
+            found.append(_new(Block, (kind, guid, type_, placement, fields, guids)))
+        return _new(Update, (found, data[4] if first == 5 else 0))
+
+    return read

@@ -1,0 +1,203 @@
+"""The building blocks of message declarations, on top of construct."""
+
+import struct
+import zlib
+from collections.abc import Callable
+from typing import Any
+
+from construct import (
+    Adapter,
+    Construct,
+    Default,
+    Float32l,
+    GreedyBytes,
+    IfThenElse,
+    Int8ul,
+    Int16ul,
+    Int32sl,
+    Int32ul,
+    Int64ul,
+    Pass,
+    StreamError,
+    Subconstruct,
+    Tunnel,
+    stream_read,
+)
+
+from wowprobe.errors import InputError, ProtocolError
+
+U8, U16, U32, U64, I32, F32 = Int8ul, Int16ul, Int32ul, Int64ul, Int32sl, Float32l
+GUID = Int64ul
+
+MAX_INFLATED = 4 * 2**20
+"""Bytes. A crowded city's first update inflates to a few hundred KB."""
+
+POINT = ("x" / F32, "y" / F32, "z" / F32)
+POSE = (*POINT, "facing" / F32)
+
+
+def zero(kind: Construct) -> Construct:
+    """A number that is 0 unless given."""
+    return Default(kind, 0)
+
+
+def only(present: object, *fields: Construct) -> tuple[Construct, ...]:
+    """Fields that only some builds have: `*only(b.expansion, "locked" / U8)`."""
+    return fields if present else ()
+
+
+class When(IfThenElse):
+    """construct's `If` for any function of the fields before it. Its own cannot compile those."""
+
+    def __init__(self, test: Callable[[Any], object], then: Construct, otherwise: Construct = Pass):
+        super().__init__(test, then, otherwise)
+        self.flagbuildnone = True
+
+    def _emitparse(self, code: Any) -> str:
+        raise NotImplementedError
+
+    _emitbuild = _emitparse
+
+
+class Tail(Subconstruct):
+    """A last field that some servers leave out. It is None then."""
+
+    def __init__(self, subcon: Construct) -> None:
+        super().__init__(subcon)
+        self.flagbuildnone = True
+
+    def _parse(self, stream: Any, context: Any, path: str) -> Any:
+        if stream.tell() >= len(stream.getvalue()):
+            return None
+        return self.subcon._parsereport(stream, context, path)
+
+    def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
+        return None if obj is None else self.subcon._build(obj, stream, context, path)
+
+
+class Raw(Construct):
+    """So many bytes, zeros unless given. construct's own lets a short read pass when compiled."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.size = size
+        self.flagbuildnone = True
+
+    def _parse(self, stream: Any, context: Any, path: str) -> Any:
+        return stream_read(stream, self.size, path)
+
+    def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
+        data = bytes(self.size) if obj is None else obj
+        if len(data) != self.size:
+            raise StreamError(f"expected {self.size} bytes, found {len(data)}", path)
+        stream.write(data)
+        return data
+
+
+class _Text(Construct):
+    """UTF-8 up to a NUL. Servers' tables hold other encodings too, which must not lose a message.
+
+    The length that stands before `sized` text is not trusted: AzerothCore's can be too small.
+    """
+
+    def __init__(self, *, sized: bool) -> None:
+        super().__init__()
+        self.sized = sized
+
+    def _parse(self, stream: Any, context: Any, path: str) -> str:
+        if self.sized:
+            stream_read(stream, 4, path)
+        data, start = stream.getvalue(), stream.tell()
+        end = data.find(0, start)
+        if end < 0:
+            raise StreamError("text with no end", path)
+        stream.seek(end + 1)
+        return str(data[start:end], "utf-8", "replace")
+
+    def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
+        if "\0" in obj:
+            raise InputError("Text that is sent cannot hold a NUL character.")
+        data = obj.encode(errors="replace") + b"\0"
+        stream.write(len(data).to_bytes(4, "little") + data if self.sized else data)
+        return obj
+
+
+TEXT = _Text(sized=False)
+SIZED_TEXT = _Text(sized=True)
+
+_GUID_SHIFTS = [tuple(8 * bit for bit in range(8) if mask >> bit & 1) for mask in range(256)]
+
+
+def read_packed_guid(data: bytes, at: int) -> tuple[int, int]:
+    """The guid at `at`, and where it ends: a mask, then each of its bytes that is not zero."""
+    guid = 0
+    for shift in _GUID_SHIFTS[data[at]]:
+        at += 1
+        guid |= data[at] << shift
+    return guid, at + 1
+
+
+def pack_guid(guid: int) -> bytes:
+    data = guid.to_bytes(8, "little")
+    return bytes([sum(1 << i for i, byte in enumerate(data) if byte)]) + data.replace(b"\0", b"")
+
+
+class _PackedGuid(Construct):
+    def _parse(self, stream: Any, context: Any, path: str) -> int:
+        mask = stream_read(stream, 1, path)
+        return read_packed_guid(mask + stream_read(stream, mask[0].bit_count(), path), 0)[0]
+
+    def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
+        stream.write(pack_guid(obj))
+        return obj
+
+
+PACKED_GUID = _PackedGuid()
+
+
+def inflate(body: bytes) -> bytes:
+    """The content of a u32 size followed by a zlib stream."""
+    (size,) = struct.unpack_from("<I", body)
+    if size > MAX_INFLATED:
+        raise ProtocolError(f"it inflates to {size:,} bytes, past the limit of {MAX_INFLATED:,}")
+    data = zlib.decompressobj().decompress(body[4:], size + 1)
+    if len(data) != size:
+        raise ProtocolError(f"it does not inflate to the {size:,} bytes that it states")
+    return data
+
+
+class Deflated(Tunnel):
+    """The rest of a message, as a u32 size followed by a zlib stream."""
+
+    def _decode(self, data: bytes, context: Any, path: str) -> bytes:
+        return inflate(data)
+
+    def _encode(self, data: bytes, context: Any, path: str) -> bytes:
+        return len(data).to_bytes(4, "little") + zlib.compress(data)
+
+
+class Record(Adapter):
+    """A Struct that reads as, and is written from, a named tuple with the same field names."""
+
+    def __init__(self, kind: Any, subcon: Construct) -> None:
+        super().__init__(subcon)
+        self.kind = kind
+
+    def _decode(self, obj: Any, context: Any, path: str) -> Any:
+        return self.kind(**{name: obj[name] for name in self.kind._fields if name in obj})
+
+    def _encode(self, obj: Any, context: Any, path: str) -> Any:
+        return obj._asdict()
+
+
+class Tupled(Adapter):
+    """An array that reads as a tuple."""
+
+    def _decode(self, obj: Any, context: Any, path: str) -> Any:
+        return tuple(obj)
+
+    def _encode(self, obj: Any, context: Any, path: str) -> Any:
+        return obj
+
+
+REST = Default(GreedyBytes, b"")
