@@ -1,0 +1,152 @@
+"""The Bot: one character in the world, as scripts see it."""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeVar, overload
+
+from wowprobe.client.characters import CharacterScreen
+from wowprobe.client.events import Event, LoggedOut
+from wowprobe.client.keepalive import KeepAlive
+from wowprobe.client.session import RawMessage
+from wowprobe.client.stream import Expectation, Feed, Stop
+from wowprobe.client.world import World
+from wowprobe.client.world.walker import WalkEnd
+from wowprobe.errors import ActionError, DeadlineError, InputError
+from wowprobe.position import Position, check_coordinates
+
+E = TypeVar("E", bound=Event | RawMessage)
+
+_LOGOUT_TIME = 25.0
+"""Seconds. An ordinary account outside an inn takes 20."""
+
+
+class Bot:
+    """Made by `wowprobe.login`. A `timeout` of None is the one that was given there."""
+
+    def __init__(self, world: World, characters: CharacterScreen, keepalive: KeepAlive) -> None:
+        self._world, self._session, self._keepalive = world, world.session, keepalive
+        self._in_world = True
+        self.characters = characters
+        """The account's character screen. A server answers it only after `logout`."""
+        self.me = world.me
+        self.chat = world.chat
+
+    def __repr__(self) -> str:
+        return f"<Bot {self.me.name} at {self.position}>"
+
+    @property
+    def position(self) -> Position:
+        return self._world.body.position
+
+    @property
+    def online(self) -> bool:
+        return self._in_world and self._session.error is None
+
+    @property
+    def latency(self) -> float | None:
+        """Seconds that the last ping took; None before the first, at 30 s."""
+        return self._keepalive.latency
+
+    async def walk_to(
+        self, x: float, y: float, z: float, *, timeout: float | None = None
+    ) -> WalkEnd:
+        """Run there in a straight line, and return the event that ended the walk.
+
+        That is Arrived, or Teleported, PutBack or KnockedBack if the server moved the bot first.
+        Without a `timeout`, the walk fails only when it has made no progress for the usual one.
+        """
+        check_coordinates(x, y, z)
+        self._check_in_world()
+        return await self._world.walker.walk([(x, y, z)], timeout)
+
+    async def say(self, text: str) -> None:
+        """Say something aloud. It stays speech, even if it starts with a dot."""
+        self._check_in_world()
+        await self.chat.say(text)
+
+    async def command(self, *lines: str) -> list[str]:
+        """Run GM commands, and return the lines of their replies once they have taken effect."""
+        self._check_in_world()
+        return await self.chat.command(*lines)
+
+    async def barrier(self, *, timeout: float | None = None) -> None:
+        """Wait until the server has handled all that was sent, and any teleport is complete."""
+        self._check_in_world()
+        await self._world.barrier.wait(timeout=timeout)
+
+    async def stay(self, seconds: float) -> None:
+        """Let time pass. Unlike a sleep, this raises if the session ends."""
+        if not seconds >= 0:
+            raise InputError(f"Cannot stay for {seconds} seconds.")
+        self._session.check_open()
+        over = self._session.loop.create_future()
+        try:
+            await self._session.wait(over, "nothing", seconds)
+        except DeadlineError:
+            self._session.check_open()
+
+    def expect(
+        self,
+        *kinds: type[E],
+        where: Callable[[E], object] | None = None,
+        timeout: float | None = None,
+    ) -> Expectation[E]:
+        """`async with` this around an action. Leaving the block waits for such an event."""
+        if not kinds:
+            raise InputError("expect() needs a class of event, such as wowprobe.Teleported.")
+        return Expectation(self._session, kinds, where, timeout)
+
+    @overload
+    def events(self, *, timeout: float = ...) -> Feed[Event]: ...
+    @overload
+    def events(self, *kinds: type[E], timeout: float = ...) -> Feed[E]: ...
+    def events(self, *kinds: Any, timeout: float = math.inf) -> Feed[Any]:
+        """`async for` over these kinds of event, or over all, until the session ends."""
+        return Feed(self._session, kinds or (Event,), None, timeout)
+
+    def on(self, kind: type[E], callback: Callable[[E], object]) -> Stop:
+        """Call a plain function with each such event. Returns a function that ends this."""
+        return self._session.listeners.add(kind, callback)
+
+    def messages(self, *names: str, timeout: float = math.inf) -> Feed[RawMessage]:
+        """`async for` over the server's messages with these names, or over all."""
+        opcodes = {self._session.codec.server[name].opcode for name in names}
+        wanted = (lambda message: message.opcode in opcodes) if opcodes else None
+        return Feed(self._session, (RawMessage,), wanted, timeout)
+
+    def send(self, name: str, /, **fields: Any) -> None:
+        """Send a message that wowprobe has a layout for."""
+        self._session.send(name, **fields)
+
+    def send_raw(self, opcode: int, body: bytes = b"") -> None:
+        if not 0 <= opcode <= 0xFFFF:
+            raise InputError(f"{opcode} is not an opcode.")
+        self._session.check_open()
+        self._session.write(opcode, body)
+
+    async def logout(self, *, wait: bool = True) -> None:
+        """Return to the character screen. Leaving `wowprobe.login`'s block needs no call of this.
+
+        An ordinary account takes 20 s. Without `wait`, only an instant logout is waited for.
+        """
+        self._check_in_world()
+        session = self._session
+        await self._world.body.wait_ready()
+        with session.awaiting("SMSG_LOGOUT_COMPLETE") as complete:
+            answers = ("SMSG_LOGOUT_RESPONSE", "SMSG_LOGOUT_COMPLETE")
+            answer = (await session.request("CMSG_LOGOUT_REQUEST", {}, *answers)).fields
+            if answer.get("refusal"):
+                raise ActionError("The server refuses a logout in combat, or while falling.")
+            if wait or answer.get("instant"):
+                await session.wait(complete, "the logout", _LOGOUT_TIME + session.timeout)
+        self._leave()
+
+    def _leave(self) -> None:
+        if self._in_world:
+            self._in_world = self._world.body.ready = False
+            self._session.emit(LoggedOut())
+
+    def _check_in_world(self) -> None:
+        self._session.check_open()
+        if not self._in_world:
+            raise ActionError("The bot has logged out.")

@@ -1,0 +1,145 @@
+"""The character screen: listing, creating and deleting an account's characters."""
+
+import random
+from dataclasses import dataclass
+from typing import Any
+
+from wowprobe.client.session import Session
+from wowprobe.errors import ActionError, InputError, LoginRefusedError, suggestion
+from wowprobe.log import log
+from wowprobe.position import Position
+from wowprobe.protocol import races
+from wowprobe.protocol.builds import Build
+from wowprobe.protocol.messages import characters as results
+from wowprobe.protocol.races import Class, Gender, Race
+
+_NAME_DRAWS = 5
+
+
+@dataclass(frozen=True)
+class Character:
+    guid: int
+    name: str
+    race: str
+    class_: str
+    gender: str
+    level: int
+    position: Position
+
+
+def looks(build: Build, race: str | None, class_: str | None, gender: str | None) -> dict[str, int]:
+    """The wire's numbers for these words. Left out, they make a male human warrior."""
+    chosen_race = Race.named(race or "human")
+    # The one race that cannot be a warrior.
+    chosen_class = Class.named(
+        class_ or ("paladin" if chosen_race is Race.BLOOD_ELF else "warrior")
+    )
+    races.check_playable(build, chosen_race, chosen_class)
+    return {"race": chosen_race, "class_": chosen_class, "gender": Gender.named(gender or "male")}
+
+
+class CharacterScreen:
+    """An account on one realm, with no character in the world."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    async def list(self) -> list[Character]:
+        reply = await self._session.request("CMSG_CHAR_ENUM", {}, "SMSG_CHAR_ENUM")
+        return [_character(row) for row in reply.fields.characters]
+
+    async def create(
+        self,
+        name: str | None = None,
+        *,
+        race: str | None = None,
+        class_: str | None = None,
+        gender: str | None = None,
+    ) -> Character:
+        """Make a character; with no name, under a made-up one."""
+        fields = looks(self._session.build, race, class_, gender)
+        for _ in range(1 if name else _NAME_DRAWS):
+            tried = name or _made_up_name()
+            result = await self._change("CHAR_CREATE", name=tried, **fields)
+            if result == results.CREATED:
+                log.info("Created a character", name=tried)
+                return await self.find(tried)
+            if not result.startswith("the name"):
+                break
+        raise ActionError(f"Cannot create the character {tried!r}: {result}.")
+
+    async def delete(self, name: str) -> None:
+        result = await self._change("CHAR_DELETE", guid=(await self.find(name)).guid)
+        if result != results.DELETED:
+            raise ActionError(f"Cannot delete the character {name!r}: {result}.")
+
+    async def find(self, name: str) -> Character:
+        """The character with this name, in any letter case."""
+        characters = await self.list()
+        return _named(characters, name) or _no_such(characters, name)
+
+    async def _change(self, what: str, **fields: Any) -> str:
+        reply = await self._session.request(f"CMSG_{what}", fields, f"SMSG_{what}")
+        return results.result_text(self._session.build, reply.fields.result)
+
+
+async def choose_character(
+    screen: CharacterScreen,
+    name: str | None,
+    race: str | None,
+    class_: str | None,
+    gender: str | None,
+) -> Character:
+    """The one that is named or described, made if need be. A name alone may be a typing error."""
+    characters = await screen.list()
+    wanted = {
+        attribute: str(kind.named(word))
+        for attribute, kind, word in (
+            ("race", Race, race),
+            ("class_", Class, class_),
+            ("gender", Gender, gender),
+        )
+        if word
+    }
+    if name:
+        if found := _named(characters, name):
+            return found
+        if characters and not wanted:
+            return _no_such(characters, name)
+    else:
+        fitting = [c for c in characters if all(getattr(c, k) == v for k, v in wanted.items())]
+        if len(fitting) == 1 or (fitting and wanted):
+            return fitting[0]
+        if fitting:
+            names = ", ".join(character.name for character in fitting)
+            raise InputError(f"The account has several characters. Give --character: {names}.")
+    try:
+        return await screen.create(name, race=race, class_=class_, gender=gender)
+    except ActionError as error:
+        raise LoginRefusedError(str(error)) from None
+
+
+def _named(characters: list[Character], name: str) -> Character | None:
+    return next((c for c in characters if c.name.casefold() == name.strip().casefold()), None)
+
+
+def _no_such(characters: list[Character], name: str) -> Character:
+    hint = suggestion(name, (c.name for c in characters)) if characters else "It has none."
+    raise InputError(f"The account has no character {name!r}. {hint}")
+
+
+def _character(row: Any) -> Character:
+    return Character(
+        row.guid,
+        row.name,
+        Race.describe(row.race),
+        Class.describe(row.class_),
+        Gender.describe(row.gender),
+        row.level,
+        Position(row.map, row.x, row.y, row.z),
+    )
+
+
+def _made_up_name() -> str:
+    syllables = (random.choice("bdfgklmnprstvz") + random.choice("aeiou") for _ in range(5))
+    return "".join(syllables).capitalize()

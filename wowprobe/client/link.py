@@ -1,0 +1,57 @@
+"""The socket of a world session."""
+
+import asyncio
+from typing import cast
+
+from wowprobe.client.recording import Recorder
+from wowprobe.client.session import Session
+from wowprobe.errors import DisconnectedError, ProtocolError
+from wowprobe.protocol.framing import ClientFramer
+
+MAX_UNSENT = 256 * 1024
+"""Bytes. A server that leaves this much unread is taken for dead."""
+
+
+class Link(asyncio.Protocol):
+    def __init__(self, session: Session, recorder: Recorder | None) -> None:
+        self.framer = ClientFramer(session.build)
+        self.advice = "It may not be a world server."
+        """What a close by the server would mean at this stage."""
+        self.closed: asyncio.Future[None] = session.loop.create_future()
+        self._session, self._recorder = session, recorder
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(MAX_UNSENT)
+        self._session.write = self._write
+        self._session.on_close.append(self._transport.abort)
+
+    def _write(self, opcode: int, body: bytes) -> None:
+        if self._transport.is_closing():
+            return
+        self._transport.write(self.framer.pack(opcode, body))
+        if self._recorder is not None:
+            self._recorder.world("c2s", opcode, body)
+
+    def data_received(self, data: bytes) -> None:
+        session, recorder = self._session, self._recorder
+        try:
+            for opcode, body in self.framer.feed(data):
+                if recorder is not None:
+                    recorder.world("s2c", opcode, body)
+                session.receive(opcode, body)
+                if session.error is not None:
+                    return
+        except ProtocolError as error:
+            session.close(error)
+
+    def pause_writing(self) -> None:
+        self._session.close(DisconnectedError("The world server has stopped reading."))
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        when = " in the middle of a message" if self.framer.mid_message else ""
+        self._session.close(
+            DisconnectedError(f"The world server closed the connection{when}. {self.advice}")
+        )
+        if not self.closed.done():
+            self.closed.set_result(None)

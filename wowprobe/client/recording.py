@@ -1,0 +1,105 @@
+"""Writing traffic as JSON lines, with nothing that would let a reader log in."""
+
+import json
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from wowprobe.errors import InputError, ProtocolError
+from wowprobe.files import StrPath
+from wowprobe.log import log
+from wowprobe.protocol.builds import Build
+from wowprobe.protocol.codec import Message
+from wowprobe.protocol.framing import client_header, server_header
+from wowprobe.protocol.logon import PROOF
+from wowprobe.protocol.messages import world_codec
+
+FORMAT = 1
+
+Way = Literal["c2s", "s2c"]
+
+_PROOFS = {PROOF: "proof", "CMSG_AUTH_SESSION": "digest"}
+_ACCOUNT_COMMAND = re.compile(r"[.!]\s*(?:bnet)?ac?c?o?u?n?t?\s", re.IGNORECASE)
+"""These take passwords, and servers accept any abbreviation."""
+
+
+class Recorder:
+    """Headers are written unencrypted: beside their opcodes, encrypted ones give the key away."""
+
+    def __init__(self, write: Callable[[str], object], build: Build, **about: Any) -> None:
+        self._write, self._build, self._codec = write, build, world_codec(build)
+        self._start = time.monotonic()
+        started = datetime.now(UTC).isoformat(timespec="seconds")
+        self._line(format=FORMAT, **about, build=build.number, started=started, headers="plain")
+
+    def logon(self, way: Way, message: Message, body: bytes) -> None:
+        header = bytes([message.opcode])
+        self._message("logon", way, message.opcode, message.name, header, _censor(message, body))
+
+    def world(self, way: Way, opcode: int, body: bytes) -> None:
+        side = self._codec.client if way == "c2s" else self._codec.server
+        if way == "c2s":
+            body = _censor(side.by_opcode[opcode], body) if opcode in side.by_opcode else body
+            header = client_header(opcode, len(body))
+        else:
+            header = server_header(self._build, opcode, len(body))
+        self._message("world", way, opcode, side.name_of(opcode), header, body)
+
+    def _message(
+        self, conn: str, way: Way, opcode: int, name: str, header: bytes, body: bytes
+    ) -> None:
+        self._line(
+            t_ms=round((time.monotonic() - self._start) * 1000, 1),
+            conn=conn,
+            dir=way,
+            opcode=opcode,
+            name=name,
+            wire_header_hex=header.hex(),
+            body_hex=body.hex(),
+        )
+
+    def _line(self, **values: Any) -> None:
+        self._write(json.dumps(values) + "\n")
+
+
+def _censor(message: Message, body: bytes) -> bytes:
+    with suppress(ProtocolError):
+        if message.name in _PROOFS:
+            proof = message.decode(body)[_PROOFS[message.name]]
+            return body.replace(proof, bytes(len(proof))) if proof else body
+        if message.name == "CMSG_MESSAGECHAT":
+            line = message.decode(body)
+            if _ACCOUNT_COMMAND.match(line.text):
+                return message.encode(**{**line, "text": ".account (not recorded)"})
+    return body
+
+
+@contextmanager
+def recording_file(path: StrPath) -> Iterator[Callable[[str], None]]:
+    """A writer of lines. Each is flushed, so that a crash leaves all that came before it."""
+    try:
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        file = Path(path).open("w", encoding="utf-8", newline="\n", buffering=1)  # noqa: SIM115
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+    def close() -> None:
+        with suppress(OSError):
+            file.close()
+
+    def write(line: str) -> None:
+        try:
+            if not file.closed:
+                file.write(line)
+        except OSError as error:
+            log.error("The recording stops here", file=str(path), reason=error.strerror)
+            close()
+
+    try:
+        yield write
+    finally:
+        close()

@@ -1,0 +1,192 @@
+"""One world session, without its socket: messages in, messages out, and waits with deadlines."""
+
+import asyncio
+import math
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from wowprobe.client.events import Disconnected, Event
+from wowprobe.client.stream import Listeners
+from wowprobe.errors import DeadlineError, DisconnectedError, ProtocolError, ServerError
+from wowprobe.log import log
+from wowprobe.protocol.builds import Build
+from wowprobe.protocol.codec import Message
+from wowprobe.protocol.messages import world_codec
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class RawMessage:
+    """A message from the server, as it came."""
+
+    name: str
+    opcode: int
+    body: bytes
+    _layout: Message | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def fields(self) -> Any:
+        """The decoded body; None for a message that wowprobe has no layout for."""
+        return None if self._layout is None else self._layout.decode(self.body)
+
+
+class Reply(NamedTuple):
+    name: str
+    fields: Any
+
+
+def _nowhere(opcode: int, body: bytes) -> None:
+    """Where a session without a connection writes."""
+
+
+class Session:
+    def __init__(self, build: Build, timeout: float) -> None:
+        self.build = build
+        self.codec = world_codec(build)
+        self.timeout = timeout
+        self.loop = asyncio.get_running_loop()
+        self.now: Callable[[], float] = self.loop.time
+        self.write: Callable[[int, bytes], None] = _nowhere
+        """The one write queue. Bytes leave in the order of the calls."""
+        self.handlers = Listeners()
+        """By message name. Each gets the decoded fields."""
+        self.listeners = Listeners()
+        """By class of event, or RawMessage."""
+        self.on_close: list[Callable[[], object]] = []
+        self.error: ServerError | None = None
+        """Why the session is over, once it is."""
+        self.left = False
+        """Whether it was we who ended it."""
+        self.decoded = self.failed = 0
+        self.skipped: Counter[int] = Counter()
+        """By opcode: the messages that are unknown, or that nothing listens to."""
+        self._layouts = self.codec.server.by_opcode
+        self._waiting: set[asyncio.Future[Any]] = set()
+        self._recent: deque[int] = deque(maxlen=4)
+
+    @property
+    def offline(self) -> bool:
+        """Whether nothing answers what we send, as in a replay."""
+        return self.write is _nowhere
+
+    def client_time(self) -> int:
+        """Milliseconds on our clock. Servers kick a client that reports 0."""
+        return int(self.now() * 1000) & 0xFFFFFFFF or 1
+
+    def receive(self, opcode: int, body: bytes) -> None:
+        """Handle one message. Nothing in its body can end the session."""
+        self._recent.append(opcode)
+        message = self._layouts.get(opcode)
+        if RawMessage in self.listeners:
+            name = self.codec.server.name_of(opcode)
+            self.listeners.publish(RawMessage(name, opcode, body, message))
+        if message is None or not (handlers := self.handlers.get(message.name)):
+            self.skipped[opcode] += 1
+            return
+        try:
+            fields = message.decode(body)
+            for handler in handlers:
+                handler(fields)
+        except ProtocolError as error:
+            self.failed += 1
+            log.warning("Skipped a message", reason=str(error))
+        except Exception:
+            self.failed += 1
+            log.exception("Failed to handle a message", message=message.name)
+        else:
+            self.decoded += 1
+
+    def send(self, name: str, /, **fields: Any) -> None:
+        self.check_open()
+        message = self.codec.client[name]
+        self.write(message.opcode, message.encode(**fields))
+
+    def emit(self, event: Event) -> None:
+        self.listeners.publish(event)
+
+    @contextmanager
+    def awaiting(
+        self, *names: str, where: Callable[[Reply], object] | None = None
+    ) -> Iterator["asyncio.Future[Reply]"]:
+        """A future for the first of these messages that `where` accepts. Pass it to `wait`."""
+        came: asyncio.Future[Reply] = self.loop.create_future()
+
+        def handler(name: str) -> Callable[[Any], None]:
+            def offer(fields: Any) -> None:
+                reply = Reply(name, fields)
+                if not came.done() and (where is None or where(reply)):
+                    came.set_result(reply)
+
+            return offer
+
+        stops = [self.handlers.add(name, handler(name)) for name in names]
+        try:
+            yield came
+        finally:
+            for stop in stops:
+                stop()
+
+    async def request(
+        self,
+        name: str,
+        fields: Mapping[str, Any],
+        *replies: str,
+        where: Callable[[Reply], object] | None = None,
+        timeout: float | None = None,
+    ) -> Reply:
+        """Send a message, and wait for the first of `replies` that `where` accepts."""
+        with self.awaiting(*replies, where=where) as came:
+            self.send(name, **fields)
+            return await self.wait(came, f"an answer to {name}", timeout)
+
+    async def wait(
+        self,
+        future: "asyncio.Future[T]",
+        what: str,
+        timeout: float | None = None,
+        instead: Iterable[str] | None = None,
+    ) -> T:
+        """The future's result, unless the deadline or the end of the session comes first."""
+        if future.done():
+            return future.result()
+        self.check_open()
+        seconds = self.timeout if timeout is None else timeout
+
+        def expire() -> None:
+            seen = map(self.codec.server.name_of, self._recent) if instead is None else instead
+            last = ", ".join(seen) or "nothing"
+            late = DeadlineError(f"Waited {seconds:g} s for {what}. What came last: {last}.")
+            if not future.done():
+                future.set_exception(late)
+
+        timer = self.loop.call_later(seconds, expire) if seconds < math.inf else None
+        self._waiting.add(future)
+        try:
+            return await future
+        finally:
+            self._waiting.discard(future)
+            if timer is not None:
+                timer.cancel()
+
+    def check_open(self) -> None:
+        if self.error is not None:
+            raise copy(self.error)  # a shared one would gather the frames of every raise
+
+    def close(self, error: ServerError | None = None) -> None:
+        """End the session: because of `error`, or without one because we are leaving."""
+        if self.error is not None:
+            return
+        self.left = error is None
+        self.error = error or DisconnectedError("The bot has logged out.")
+        if error is not None:
+            self.emit(Disconnected(str(error)))
+        while self.on_close:
+            self.on_close.pop()()
+        for future in self._waiting:
+            if not future.done():
+                future.set_exception(copy(self.error))

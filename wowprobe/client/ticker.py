@@ -1,0 +1,73 @@
+"""The one clock of a process. It runs only while something listens."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+from wowprobe.log import log
+
+TICK = 0.1
+_PHASES = 10
+"""Listeners are spread over the tick, so that thousands of them do not stall the sockets."""
+
+Listener = Callable[[float], object]
+
+
+class Ticker:
+    """Calls each listener every TICK seconds, with the loop's time."""
+
+    def __init__(self) -> None:
+        self.lateness: deque[float] = deque(maxlen=4096)
+        """For each of the latest beats: seconds from when it was due until its work was done."""
+        self._phases: list[dict[Listener, None]] = [{} for _ in range(_PHASES)]
+        self._phase_of: dict[Listener, int] = {}
+        self._added = 0
+
+    def add(self, listener: Listener) -> None:
+        if listener in self._phase_of:
+            return
+        # A few listeners share one phase, which costs the fewest wake-ups.
+        index = self._added % min(_PHASES, 1 + len(self._phase_of) // 100)
+        self._added += 1
+        phase = self._phases[index]
+        self._phase_of[listener] = index
+        phase[listener] = None
+        if len(phase) == 1:
+            loop = asyncio.get_running_loop()
+            now = loop.time()
+            due = now + TICK - (now - index * TICK / _PHASES) % TICK
+            loop.call_at(due, self._beat, loop, phase, due)
+
+    def remove(self, listener: Listener) -> None:
+        index = self._phase_of.pop(listener, None)
+        if index is not None:
+            del self._phases[index][listener]
+            if not self._phases[index]:
+                self._phases[index] = {}  # the beat that is due finds its own dict empty, and ends
+
+    def _beat(
+        self, loop: asyncio.AbstractEventLoop, phase: dict[Listener, None], due: float
+    ) -> None:
+        now = loop.time()
+        for listener in list(phase):
+            try:
+                if listener in phase:
+                    listener(now)
+            except Exception:
+                self.remove(listener)
+                log.exception("A tick listener failed, and was stopped")
+        if phase:
+            late = loop.time() - due
+            self.lateness.append(late)
+            due += TICK * (1 + max(late, 0) // TICK)
+            loop.call_at(due, self._beat, loop, phase, due)
+
+
+_tickers: WeakKeyDictionary[asyncio.AbstractEventLoop, Ticker] = WeakKeyDictionary()
+
+
+def ticker() -> Ticker:
+    """The running loop's ticker."""
+    loop = asyncio.get_running_loop()
+    return _tickers.get(loop) or _tickers.setdefault(loop, Ticker())

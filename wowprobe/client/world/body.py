@@ -1,0 +1,94 @@
+"""Where the bot is, and telling the server."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from wowprobe.client.stream import settle
+from wowprobe.client.world.subject import Subject
+from wowprobe.errors import ProtocolError
+from wowprobe.position import Point, Position
+from wowprobe.protocol.movement_info import Jump, MovementInfo, info_writer, move_flags
+from wowprobe.protocol.wire import pack_guid
+
+if TYPE_CHECKING:
+    from wowprobe.client.world import World
+
+
+class Body(Subject):
+    def __init__(self, world: "World") -> None:
+        super().__init__(world)
+        build = world.session.build
+        self.map = 0
+        self.point: Point = (0.0, 0.0, 0.0)
+        self.facing = 0.0
+        self.flags = 0
+        self.flag = move_flags(build)
+        self.jump: Jump | None = None
+        self.fall_time = 0
+        self.speeds: dict[str, float] = {"run": 7.0}
+        self.ready = False
+        """Whether the server has placed the bot, and listens to its movement."""
+        self.jumped_at = -math.inf
+        """When the server last moved the bot."""
+        self._when_ready: deque[Callable[[], object]] = deque(maxlen=256)
+        self._mover = pack_guid(world.guid) if build.moves_name_mover else b""
+        self._pack = info_writer(build)
+
+    @property
+    def position(self) -> Position:
+        return Position(self.map, *self.point, self.facing)
+
+    @property
+    def rooted(self) -> bool:
+        return bool(self.flags & self.flag.root)
+
+    def info(self) -> MovementInfo:
+        time = self._session.client_time()
+        return MovementInfo(
+            self.flags, 0, time, *self.point, self.facing, self.fall_time, jump=self.jump
+        )
+
+    def report(self, name: str) -> None:
+        """Send a movement message with the present position."""
+        session = self._session
+        if self.jump is None and not self.fall_time:
+            info = self._pack(self.flags, session.client_time(), *self.point, self.facing)
+            session.write(session.codec.client[name].opcode, self._mover + info)
+        else:
+            session.send(name, guid=self._world.guid, info=self.info())
+
+    def place(self, map: int, at: Any) -> None:
+        """Stand where the server says. `at` has x, y, z and facing."""
+        if not all(math.isfinite(value) for value in (at.x, at.y, at.z, at.facing)):
+            raise ProtocolError("The server placed the bot at a position that is not finite.")
+        self.map, self.point, self.facing = map, (at.x, at.y, at.z), at.facing
+        self.jumped_at = self._session.now()
+        self.stand()
+
+    def stand(self) -> None:
+        self.flags &= ~(self.flag.forward | self.flag.falling)
+        self.jump, self.fall_time = None, 0
+
+    def when_ready(self, action: Callable[[], object]) -> None:
+        if self.ready:
+            action()
+        else:
+            self._when_ready.append(action)
+
+    def acknowledge(self, name: str, /, **fields: Any) -> None:
+        """vmangos empties its movement queue at the end of map entry, so an early ack is held."""
+        self.when_ready(partial(self._session.send, name, guid=self._world.guid, **fields))
+
+    def become_ready(self) -> None:
+        self.ready = True
+        while self.ready and self._when_ready:
+            self._when_ready.popleft()()
+
+    async def wait_ready(self, timeout: float | None = None) -> None:
+        while not self.ready:
+            placed = self._session.loop.create_future()
+            self.when_ready(partial(settle, placed))
+            await self._session.wait(placed, "the server to place the bot in the world", timeout)

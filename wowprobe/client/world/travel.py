@@ -1,0 +1,135 @@
+"""Entering the world, teleports, and the server's reasons for keeping the bot out."""
+
+from typing import TYPE_CHECKING, Any
+
+from wowprobe.client.events import BattlegroundOffered, LoggedIn, PutBack, Refused, Teleported
+from wowprobe.client.world.subject import Subject, handles
+from wowprobe.errors import LoginRefusedError
+from wowprobe.log import log
+from wowprobe.position import Position
+from wowprobe.protocol.messages.characters import result_text
+from wowprobe.protocol.messages.travel import TOO_MANY_INSTANCES, abort_text
+from wowprobe.protocol.movement_info import MovementInfo
+from wowprobe.protocol.update_blocks import Placement, speed_names
+
+if TYPE_CHECKING:
+    from wowprobe.client.world import World
+
+
+class Travel(Subject):
+    def __init__(self, world: "World") -> None:
+        super().__init__(world)
+        self._origin: Position | None = None
+        """Where the transfer that is under way began."""
+        self._entering = True
+        self._entries = 0
+
+    def on_own_creation(self, placement: Placement) -> None:
+        """The server sends the bot its own object at the end of each entry to a map."""
+        body, info = self._world.body, placement.info
+        if info is None or placement.speeds is None:
+            return
+        body.speeds = dict(zip(speed_names(self._session.build), placement.speeds, strict=True))
+        if not self._entering:
+            return
+        flag = body.flag
+        kept = flag.root | flag.water_walking | flag.safe_fall | flag.hover | flag.can_fly
+        body.place(body.map, info)
+        body.flags = info.flags & kept
+        self._entering = False
+        self._entries += 1
+        entry, origin, self._origin = self._entries, self._origin, None
+        if origin is None:
+            me = self._world.me
+            self._session.emit(LoggedIn(me.name, me.level, body.position))
+        else:
+            self._teleported(origin)
+        self._world.barrier.after_transfer(lambda: self._take_control(entry))
+
+    def put_back(self, info: MovementInfo) -> None:
+        """The anti-cheat rejects a move by reporting the bot's own last position to it."""
+        body = self._world.body
+        if not body.ready:
+            return
+        body.place(body.map, info)
+        log.warning("The server put the bot back", position=str(body.position))
+        event = PutBack(body.position)
+        self._world.walker.interrupt(event)
+        self._session.emit(event)
+        body.report("MSG_MOVE_STOP")
+        self._world.checker.after_jump()
+
+    def _take_control(self, entry: int) -> None:
+        # Sent any earlier, this can be lost with the movement queue, and all movement with it.
+        if entry == self._entries and not self._entering:
+            self._session.send("CMSG_SET_ACTIVE_MOVER", guid=self._world.guid)
+            self._world.body.become_ready()
+            self._world.checker.after_jump()
+
+    def _teleported(self, origin: Position) -> None:
+        event = Teleported(self._world.body.position, origin)
+        self._world.walker.interrupt(event)
+        self._session.emit(event)
+
+    @handles("SMSG_LOGIN_VERIFY_WORLD")
+    def _on_login(self, message: Any) -> None:
+        self._world.body.place(message.map, message)
+
+    @handles("SMSG_CHARACTER_LOGIN_FAILED")
+    def _on_login_failed(self, message: Any) -> None:
+        reason = result_text(self._session.build, message.result)
+        self._session.close(
+            LoginRefusedError(f"Cannot enter the world: {reason}.", permanent=False)
+        )
+
+    @handles("SMSG_TRIGGER_CINEMATIC")
+    def _on_cinematic(self, message: Any) -> None:
+        self._world.body.when_ready(lambda: self._session.send("CMSG_COMPLETE_CINEMATIC"))
+
+    @handles("MSG_MOVE_TELEPORT_ACK")
+    def _on_near_teleport(self, message: Any) -> None:
+        body = self._world.body
+        if message.guid != self._world.guid:
+            return
+        origin = body.position
+        body.place(body.map, message.info)
+        time = self._session.client_time()
+        body.acknowledge("MSG_MOVE_TELEPORT_ACK", counter=message.counter, time=time)
+        self._teleported(origin)
+        self._world.checker.after_jump()
+
+    @handles("SMSG_TRANSFER_PENDING")
+    def _on_transfer(self, message: Any) -> None:
+        self._world.body.ready = False
+        self._entries += 1
+
+    @handles("SMSG_NEW_WORLD")
+    def _on_new_world(self, message: Any) -> None:
+        body = self._world.body
+        origin = self._origin or body.position
+        body.place(message.map, message)
+        body.ready, self._entering, self._origin = False, True, origin
+        self._world.objects.forget_all()
+        self._session.send("MSG_MOVE_WORLDPORT_ACK")
+
+    @handles("SMSG_TRANSFER_ABORTED")
+    def _on_aborted(self, message: Any) -> None:
+        text = abort_text(self._session.build, message.reason)
+        reason = "instance-limit" if text == TOO_MANY_INSTANCES else "aborted"
+        self._session.emit(Refused(reason, text))  # type: ignore[arg-type]
+        if not self._entering:
+            self._world.body.become_ready()
+
+    @handles("SMSG_AREA_TRIGGER_MESSAGE")
+    def _on_trigger_message(self, message: Any) -> None:
+        self._session.emit(Refused("message", message.text))
+
+    @handles("SMSG_RAID_GROUP_ONLY")
+    def _on_raid_only(self, message: Any) -> None:
+        # With a time, or with no reason, this starts or stops the countdown to being sent home.
+        if message.reason and not message.eviction_ms:
+            self._session.emit(Refused("raid-only", "You must be in a raid group to enter."))
+
+    @handles("SMSG_BATTLEFIELD_LIST")
+    def _on_battleground(self, message: Any) -> None:
+        self._session.emit(BattlegroundOffered(message.battleground))

@@ -1,0 +1,159 @@
+"""Running in straight lines, with the messages that the game sends."""
+
+import asyncio
+import math
+from collections import deque
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from wowprobe.client.events import Arrived, KnockedBack, PutBack, Teleported
+from wowprobe.client.ticker import TICK, ticker
+from wowprobe.client.world.subject import Subject
+from wowprobe.errors import ActionError, DeadlineError
+from wowprobe.position import Point
+
+if TYPE_CHECKING:
+    from wowprobe.client.world import World
+
+WalkEnd = Arrived | Teleported | PutBack | KnockedBack
+
+HEARTBEAT = 0.5
+_HEARTBEAT_NEAR_TRIGGER = 0.2
+_LOOK_AHEAD = 1.0
+"""Seconds of running."""
+_LONGEST_STEP = 0.5
+"""Seconds. After a stall of this process the bot has fallen behind; it does not leap."""
+_THERE = 1e-3
+
+
+class Walker(Subject):
+    def __init__(self, world: "World") -> None:
+        super().__init__(world)
+        self._body, self._checker = world.body, world.checker
+        self._route: deque[Point] = deque()
+        self._end: asyncio.Future[WalkEnd | None] | None = None
+        self._moved_at = self._heartbeat_at = 0.0
+        self._stuck_since: float | None = None
+        self._moved_by: WalkEnd | None = None
+        world.session.on_close.append(lambda: ticker().remove(self._tick))
+
+    async def walk(self, route: Iterable[Point], timeout: float | None = None) -> WalkEnd:
+        """Run through these points. Ends at the last, or where the server moves the bot."""
+        session, body = self._session, self._body
+        session.check_open()
+        await body.wait_ready()
+        if self._end is not None:
+            raise ActionError("The bot is already walking. Wait for that walk, or cancel it.")
+        self._route, self._moved_by, self._stuck_since = deque(route), None, None
+        end = self._end = session.loop.create_future()
+        claims = self._checker.claims
+        try:
+            ticker().add(self._tick)
+            self._tick(session.now())
+            # Without a timeout the deadline is on progress: see `_wait`.
+            limit = math.inf if timeout is None else timeout
+            await session.wait(end, "the walk to end", limit, self._where())
+            if self._moved_by is None and self._checker.claims != claims:
+                await self._world.barrier.wait()  # a portal's answer is part of the walk
+            await body.wait_ready()
+        finally:
+            self._end = None
+            self._finish()
+        if self._moved_by is not None:
+            return self._moved_by
+        arrived = Arrived(body.position)
+        session.emit(arrived)
+        return arrived
+
+    def face(self, x: float, y: float) -> None:
+        """Turn towards a point."""
+        body = self._body
+        dx, dy = x - body.point[0], y - body.point[1]
+        facing = math.atan2(dy, dx) % math.tau
+        if math.hypot(dx, dy) > _THERE and abs(facing - body.facing) > _THERE:
+            body.facing = facing
+            body.report("MSG_MOVE_SET_FACING")
+
+    def interrupt(self, by: WalkEnd) -> None:
+        """The server has moved the bot, which ends a walk."""
+        if self._end is not None and self._moved_by is None:
+            self._moved_by = by
+            self._finish()
+
+    def catch_up(self) -> None:
+        """Bring the position up to now, before the speed changes."""
+        if self._route and self._body.flags & self._body.flag.forward:
+            self._tick(self._session.now())
+
+    def _tick(self, now: float) -> None:
+        body, route = self._body, self._route
+        speed = body.speeds["run"]
+        if self._checker.halted or not body.ready or body.jump or not speed > 0:
+            self._wait(now)
+        elif body.flags & body.flag.forward:
+            self._run(now, speed)
+        elif len(route) <= 1 and (not route or math.dist(body.point, route[0]) < _THERE):
+            self._finish()
+        elif body.rooted:
+            self._wait(now)
+        else:
+            self.face(route[0][0], route[0][1])
+            body.flags |= body.flag.forward
+            self._moved_at, self._stuck_since = now, None
+            self._report("MSG_MOVE_START_FORWARD", now, speed)
+
+    def _run(self, now: float, speed: float) -> None:
+        body, route = self._body, self._route
+        stride = speed * min(now - self._moved_at, _LONGEST_STEP)
+        self._moved_at = now
+        while (left := math.dist(body.point, route[0])) <= stride:
+            if not self._checker.advance(route[0], speed):
+                return
+            route.popleft()
+            if not route:
+                self._finish()
+                return
+            stride -= left
+            if route[0][:2] != body.point[:2]:
+                self.face(route[0][0], route[0][1])
+        if self._checker.advance(self._ahead(stride / left), speed) and now >= self._heartbeat_at:
+            self._report("MSG_MOVE_HEARTBEAT", now, speed)
+
+    def _ahead(self, fraction: float) -> Point:
+        (x, y, z), (to_x, to_y, to_z) = self._body.point, self._route[0]
+        return (x + (to_x - x) * fraction, y + (to_y - y) * fraction, z + (to_z - z) * fraction)
+
+    def _report(self, name: str, now: float, speed: float) -> None:
+        self._body.report(name)
+        left = math.dist(self._body.point, self._route[0])
+        # Looking past a waypoint, along the same line, errs on the side of an extra heartbeat.
+        near = left > _THERE and self._checker.is_ahead(self._ahead(speed * _LOOK_AHEAD / left))
+        self._heartbeat_at = now + (_HEARTBEAT_NEAR_TRIGGER if near else HEARTBEAT) - TICK / 2
+
+    def _wait(self, now: float) -> None:
+        self._moved_at = now
+        if self._stuck_since is None:
+            self._stuck_since = now
+        elif now - self._stuck_since > self._session.timeout:
+            waited = f"{self._session.timeout:g} s"
+            if self._checker.halted or not self._body.ready:
+                self._finish(DeadlineError(f"Waited {waited} for the server during a walk."))
+            else:
+                self._finish(ActionError(f"The bot cannot move: it has been rooted for {waited}."))
+
+    def _finish(self, error: Exception | None = None) -> None:
+        body, end = self._body, self._end
+        ticker().remove(self._tick)
+        self._route.clear()
+        if body.flags & body.flag.forward:
+            body.stand()
+            if body.ready:
+                body.report("MSG_MOVE_STOP")
+        if end is not None and not end.done():
+            if error is None:
+                end.set_result(None)
+            else:
+                end.set_exception(error)
+
+    def _where(self) -> Iterable[str]:
+        yield f"the bot is at {self._body.position}"
