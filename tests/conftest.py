@@ -5,6 +5,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.support.realm"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -4,10 +4,15 @@ from typing import Annotated
 
 import typer
 
-from wowprobe.cli import dbc, lint, triggers
+from wowprobe.cli import dbc, demo, lint, lists, login, sandbox, triggers
 from wowprobe.cli.options import group
 
 app = group("A headless World of Warcraft client for testing your own server.")
+app.command()(demo.demo)
+app.command(cls=login.KeepsOrder)(login.login)
+app.command()(lists.realms)
+app.command()(lists.characters)
+app.command()(sandbox.sandbox)
 app.command()(lint.lint)
 app.add_typer(triggers.app, name="triggers")
 app.add_typer(dbc.app, name="dbc")

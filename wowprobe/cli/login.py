@@ -1,0 +1,112 @@
+"""`wowprobe login`."""
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from wowprobe.cli.options import LOGIN, Json, credentials, with_settings
+from wowprobe.errors import InputError
+
+if TYPE_CHECKING:
+    from wowprobe.client.bot import Bot
+    from wowprobe.config.settings import Settings
+
+Race = Annotated[str | None, typer.Option(metavar="RACE", help="Such as orc.  [default: human]")]
+Class = Annotated[
+    str | None, typer.Option("--class", metavar="CLASS", help="Such as mage.  [default: warrior]")
+]
+Gender = Annotated[str | None, typer.Option(metavar="GENDER", help="male or female.")]
+Step = str | tuple[float, ...]
+
+
+class KeepsOrder(TyperCommand):
+    """Notes the order of all options in `ctx.meta`: the values of each are collected apart."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, order = self.make_parser(ctx).parse_args(args=list(args))
+        ctx.meta["order"] = [parameter.name for parameter in order]
+        return super().parse_args(ctx, args)
+
+
+@with_settings(*LOGIN)
+def login(
+    settings: "Settings",
+    ctx: typer.Context,
+    walk_to: Annotated[
+        list[str] | None, typer.Option(metavar="X,Y,Z", help="Run there. Repeats.")
+    ] = None,
+    say: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEXT", help="Say it; with a leading dot, a GM command. Repeats."),
+    ] = None,
+    stay: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Stay online afterwards; inf for ever.")
+    ] = 0,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the traffic, without secrets.")
+    ] = None,
+    race: Race = None,
+    class_: Class = None,
+    gender: Gender = None,
+    json: Json = False,
+) -> None:
+    """Log in, walk and talk in the order given, and print what happens."""
+    import wowprobe
+    from wowprobe.cli.running import login_options, run, show_event
+
+    if math.isnan(stay) or stay < 0:
+        raise InputError(f"--stay takes a number of seconds, not {stay:g}.")
+    given = {"walk_to": map(_point, walk_to or ()), "say": map(_line, say or ())}
+    steps: list[Any] = [next(given[name]) for name in ctx.meta["order"] if name in given]
+    account, password = credentials(settings)
+
+    async def main() -> None:
+        async with wowprobe.login(
+            settings.server,
+            account,
+            password,
+            **login_options(settings),
+            race=race,
+            class_=class_,
+            gender=gender,
+            record=record,
+            on_event=lambda event: show_event(event.to_json(), json=json),
+        ) as bot:
+            for step in steps:
+                await _take(bot, step)
+            await bot.stay(stay)
+
+    run(main())
+
+
+async def _take(bot: "Bot", step: Step) -> None:
+    from wowprobe.client.world.chat import is_command
+
+    if isinstance(step, tuple):
+        await bot.walk_to(*step)
+    elif is_command(step):
+        await bot.command(step)
+    else:
+        await bot.say(step)
+
+
+def _point(text: str) -> Step:
+    from wowprobe.position import check_coordinates
+
+    try:
+        x, y, z = map(float, text.strip("()[] ").replace(",", " ").split())
+    except ValueError:
+        raise InputError(f"--walk-to takes three numbers, X,Y,Z, not {text!r}.") from None
+    check_coordinates(x, y, z)
+    return (x, y, z)
+
+
+def _line(text: str) -> Step:
+    from wowprobe.client.world.chat import as_speech, check_line, is_command
+
+    check_line(text)
+    check_line(text if is_command(text) else as_speech(text))
+    return text

@@ -1,0 +1,58 @@
+"""What the commands that log in have in common."""
+
+import asyncio
+import signal
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from wowprobe.cli import output
+
+if TYPE_CHECKING:
+    from wowprobe.config.settings import Settings
+
+T = TypeVar("T")
+
+
+def run(main: Coroutine[Any, Any, T]) -> T:
+    """Ctrl-C cancels `main`, so that bots log out, and then ends the command with 130."""
+    try:
+        return asyncio.run(main)
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+
+
+def termination() -> Callable[[], Awaitable[object]]:
+    """From now on SIGTERM asks for an orderly end. Returns a function that waits for it."""
+    asked = asyncio.Event()
+    with suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, asked.set)
+    return asked.wait
+
+
+def login_options(settings: "Settings") -> dict[str, Any]:
+    """The keywords of `wowprobe.login` that settings decide."""
+    names = ("build", "data", "realm", "character", "timeout")
+    return {name: getattr(settings, name) for name in names}
+
+
+def show_event(event: dict[str, Any], *, json: bool) -> None:
+    """One line for an event, given as its JSON."""
+    if json:
+        output.json_line(event)
+        return
+    rest = {key: value for key, value in event.items() if key != "origin"}
+    words = [f"{rest.pop('event').replace('_', ' '):<13}"]
+    if "map" in rest:
+        place = ", ".join(f"{rest.pop(axis) or 0:.2f}" for axis in "xyz")
+        words.append(f"map {rest.pop('map')} ({place})")
+    if event["event"] == "heard":
+        who = " ".join(filter(None, (event["kind"], event["channel"], event["sender"])))
+        words.append(f"[{who}] {event['text']}")
+    else:
+        words += [f"{key}={_short(value)}" for key, value in rest.items() if value is not None]
+    output.line(" ".join(words).rstrip())
+
+
+def _short(value: object) -> object:
+    return value.get("name") or value.get("guid") or value if isinstance(value, dict) else value

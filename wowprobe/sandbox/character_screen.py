@@ -1,0 +1,80 @@
+"""The sandbox's answers at the character screen."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from wowprobe.protocol.messages import characters as results
+from wowprobe.protocol.races import Class, Race, is_horde
+from wowprobe.sandbox.accounts import Account, Character
+from wowprobe.sandbox.player import Player
+
+if TYPE_CHECKING:
+    from wowprobe.sandbox.connection import Connection
+
+_MOST_CHARACTERS = 10
+
+
+def _list(connection: "Connection", account: Account, request: Any) -> None:
+    rows = [
+        {
+            **{
+                key: getattr(c, key)
+                for key in ("guid", "name", "race", "class_", "gender", "level")
+            },
+            **{key: getattr(c.position, key) for key in ("map", "x", "y", "z")},
+        }
+        for c in account.characters
+    ]
+    connection.send("SMSG_CHAR_ENUM", characters=rows)
+
+
+def _create(connection: "Connection", account: Account, request: Any) -> None:
+    realm, name = connection.realm, request.name.capitalize()
+    if request.race not in list(Race) or request.class_ not in list(Class):
+        result = results.CREATE_FAILED
+    elif len(name) < 2:
+        result = results.NAME_TOO_SHORT
+    elif len(name) > 12:
+        result = results.NAME_TOO_LONG
+    elif not name.isalpha():
+        result = results.NAME_NOT_LETTERS
+    elif name in realm.characters:
+        result = results.NAME_TAKEN
+    elif len(account.characters) >= _MOST_CHARACTERS:
+        result = results.REALM_LIMIT
+    else:
+        guid = next(realm.ids)
+        start = realm.start_for(guid, horde=is_horde(request.race))
+        character = Character(guid, name, request.race, request.class_, request.gender, start)
+        account.characters.append(character)
+        realm.characters[name] = character
+        result = results.CREATED
+    connection.send("SMSG_CHAR_CREATE", result=results.result_code(realm.build, result))
+
+
+def _delete(connection: "Connection", account: Account, request: Any) -> None:
+    realm = connection.realm
+    for character in account.characters:
+        if character.guid == request.guid:
+            account.characters.remove(character)
+            del realm.characters[character.name]
+            deleted = results.result_code(realm.build, results.DELETED)
+            connection.send("SMSG_CHAR_DELETE", result=deleted)
+            return
+
+
+def _enter(connection: "Connection", account: Account, request: Any) -> None:
+    character = next((c for c in account.characters if c.guid == request.guid), None)
+    if character is None:
+        connection.close()
+        return
+    connection.player = Player(connection, account, character)
+    connection.realm.later(connection.player.log_in)
+
+
+HANDLERS: dict[str, Callable[["Connection", Account, Any], None]] = {
+    "CMSG_CHAR_ENUM": _list,
+    "CMSG_CHAR_CREATE": _create,
+    "CMSG_CHAR_DELETE": _delete,
+    "CMSG_PLAYER_LOGIN": _enter,
+}

@@ -1,0 +1,42 @@
+"""The sandbox's answers to small queries, and logging out."""
+
+from typing import Any
+
+from wowprobe.protocol.fields import PLAYER_RESTING
+from wowprobe.sandbox.player import Player
+
+_LOGOUT_TIME = 20.0
+
+
+def _played_time(player: Player, name: str, request: Any) -> None:
+    player.send("SMSG_PLAYED_TIME")
+
+
+def _name(player: Player, name: str, request: Any) -> None:
+    if (other := player.realm.players.get(request.guid)) is not None:
+        fields = {
+            key: getattr(other.character, key) for key in ("name", "race", "gender", "class_")
+        }
+        player.send("SMSG_NAME_QUERY_RESPONSE", guid=other.guid, player={**fields, "realm": ""})
+
+
+def _logout(player: Player, name: str, request: Any) -> None:
+    def complete() -> None:
+        player.leave()
+        player.send("SMSG_LOGOUT_COMPLETE")
+
+    instant = bool(player.account.security or player.character.flags & PLAYER_RESTING)
+    if not instant:
+        player.order("SMSG_FORCE_MOVE_ROOT")
+    player.send("SMSG_LOGOUT_RESPONSE", refusal=0, instant=int(instant))
+    if instant:
+        complete()
+    elif player.logout_timer is None:
+        player.logout_timer = player.realm.loop.call_later(_LOGOUT_TIME, complete)
+
+
+HANDLERS = {
+    "CMSG_PLAYED_TIME": _played_time,
+    "CMSG_NAME_QUERY": _name,
+    "CMSG_LOGOUT_REQUEST": _logout,
+}

@@ -1,0 +1,102 @@
+"""What a sandbox serves: the built-in world, or the user's own data and tables."""
+
+import struct
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from wowprobe.dbc import GameData
+from wowprobe.position import Position
+from wowprobe.serverdb.model import BattlegroundEntrance, Inn, ServerMap, ServerTables, Teleport
+from wowprobe.triggers.table import TriggerTable
+from wowprobe.triggers.volume import AreaTrigger
+
+ALLIANCE_START = Position(0, -8949.95, -132.493, 83.5312)
+HORDE_START = Position(1, -618.518, -4251.67, 38.718)
+
+BROKEN_ON_PURPOSE = 90005
+
+# Ids from 90001 up are invented. The other four stand where the game has them, so that a client
+# with the real AreaTrigger.dbc can use them too.
+_VOLUMES = (
+    AreaTrigger(78, 0, -11208.5, 1685.34, 25.7612, radius=7),
+    AreaTrigger(708, 0, -854.547, -576.314, 18.4659, 0, 56.19, 27.53, 28.53, yaw=4.712),
+    AreaTrigger(90002, 0, -8900, -200, 82, length=0.4, width=8, height=10),
+    AreaTrigger(90003, 0, -7500, -1000, 180, radius=5),
+    AreaTrigger(90004, 0, -1200, -2530, 22, radius=4),
+    AreaTrigger(BROKEN_ON_PURPOSE, 0, -9400, 400, 50, radius=6),
+    AreaTrigger(527, 1, 9947.48, 2630.04, 1318.6, radius=10),
+    AreaTrigger(542, 1, 8799.41, 969.787, 30.2409, radius=10),
+    AreaTrigger(90001, 36, -14.5, -395, 62.5, radius=5),
+    AreaTrigger(90006, 409, 1100, -460, -100, radius=5),
+)
+_TELEPORTS = (
+    Teleport(78, "Deadmines entrance", Position(36, -14.573, -385.475, 62.456, 1.571), 10),
+    Teleport(527, "Darnassus to Rut'theran", Position(1, 8785.79, 966.983, 30.2)),
+    Teleport(542, "Rut'theran to Darnassus", Position(1, 9946.25, 2612.97, 1316.49, 4.712)),
+    Teleport(90001, "Deadmines exit", Position(0, -11208.7, 1675.9, 24.57, 4.712)),
+    Teleport(90002, "Thin door", Position(0, -8700, -200, 90)),
+    Teleport(90003, "Raid entrance", Position(409, 1085, -460, -100), 50),
+    Teleport(BROKEN_ON_PURPOSE, "Old well", Position(0, -9400, 600, 20)),
+    Teleport(90006, "Raid exit", Position(0, -7515, -1000, 180)),
+)
+_MAPS = (
+    ServerMap(0, "Eastern Kingdoms", "world"),
+    ServerMap(1, "Kalimdor", "world"),
+    ServerMap(36, "Deadmines", "dungeon"),
+    ServerMap(409, "Molten Core", "raid"),
+    ServerMap(529, "Arathi Basin", "battleground"),
+)
+
+
+@dataclass(frozen=True)
+class World:
+    triggers: TriggerTable
+    """What a client of this world has in its AreaTrigger.dbc."""
+    tables: ServerTables
+    maps: Mapping[int, ServerMap]
+
+    def volume(self, trigger: int) -> AreaTrigger | None:
+        """The server's own idea of a volume."""
+        volumes = self.tables.volumes
+        return volumes.get(trigger) if volumes else self.triggers.get(trigger)
+
+    def trigger_dbc(self) -> bytes:
+        """An AreaTrigger.dbc for clients of this world."""
+        rows = b"".join(
+            struct.pack(
+                "<2I8f", t.id, t.map, t.x, t.y, t.z, t.radius, t.length, t.width, t.height, t.yaw
+            )
+            for t in self.triggers
+        )
+        return struct.pack("<4s4I", b"WDBC", len(self.triggers), 10, 40, 1) + rows + b"\0"
+
+
+def make_world(data: GameData | TriggerTable | None, tables: ServerTables | None) -> World:
+    """Whatever is not given comes from the built-in world."""
+    game = data if isinstance(data, GameData) else None
+    triggers = data.triggers if isinstance(data, GameData) else data
+    tables = tables or _built_in_tables(own_volumes=triggers is None)
+    if triggers is None:
+        own = tables.volumes.values() if BROKEN_ON_PURPOSE not in tables.volumes else ()
+        triggers = TriggerTable(own or _VOLUMES)
+    used = {row.map for row in triggers} | {row.target.map for row in tables.teleports.values()}
+    maps = {id: ServerMap(id, f"map {id}", "world") for id in used} | {m.id: m for m in _MAPS}
+    if game is not None and game.maps:
+        maps = {m.id: ServerMap(m.id, m.name, m.kind) for m in game.maps.values()}
+    for row in tables.maps.values():
+        known = maps.get(row.id, ServerMap(row.id, kind="dungeon"))
+        maps[row.id] = replace(row, name=row.name or known.name, kind=row.kind or known.kind)
+    return World(triggers, tables, maps)
+
+
+def _built_in_tables(*, own_volumes: bool) -> ServerTables:
+    volumes = {row.id: row for row in _VOLUMES}
+    well = volumes[BROKEN_ON_PURPOSE]
+    volumes[BROKEN_ON_PURPOSE] = replace(well, x=well.x + 40)
+    return ServerTables(
+        teleports={row.trigger: row for row in _TELEPORTS},
+        inns={708: Inn(708, "Southshore inn")},
+        battlegrounds={90004: BattlegroundEntrance(90004, "Battleground gate", "alliance", 3)},
+        maps={row.id: row for row in _MAPS},
+        volumes=volumes if own_volumes else {},
+    )
