@@ -3,6 +3,7 @@
 import struct
 import zlib
 from collections.abc import Callable
+from io import SEEK_CUR
 from typing import Any
 
 from construct import (
@@ -67,8 +68,9 @@ class Tail(Subconstruct):
         self.flagbuildnone = True
 
     def _parse(self, stream: Any, context: Any, path: str) -> Any:
-        if stream.tell() >= len(stream.getvalue()):
+        if not stream.read(1):
             return None
+        stream.seek(-1, SEEK_CUR)
         return self.subcon._parsereport(stream, context, path)
 
     def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
@@ -107,12 +109,14 @@ class _Text(Construct):
     def _parse(self, stream: Any, context: Any, path: str) -> str:
         if self.sized:
             stream_read(stream, 4, path)
-        data, start = stream.getvalue(), stream.tell()
-        end = data.find(0, start)
-        if end < 0:
-            raise StreamError("text with no end", path)
-        stream.seek(end + 1)
-        return str(data[start:end], "utf-8", "replace")
+        text = bytearray()
+        while chunk := stream.read(256):
+            before, end, after = chunk.partition(b"\0")
+            text += before
+            if end:
+                stream.seek(-len(after), SEEK_CUR)
+                return text.decode(errors="replace")
+        raise StreamError("text with no end", path)
 
     def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
         if "\0" in obj:

@@ -1,0 +1,27 @@
+"""The real server that WOWPROBE_LIVE names. docs/development.md says how to set one up."""
+
+import os
+
+import pytest
+
+import wowprobe
+from tests.support.shared import shared
+
+SERVER = os.environ.get("WOWPROBE_LIVE")
+PASSWORD = os.environ.get("WOWPROBE_LIVE_PASSWORD", "secret")
+GM = os.environ.get("WOWPROBE_LIVE_GM", "gm")
+PLAYER = os.environ.get("WOWPROBE_LIVE_PLAYER", "player")
+
+LIVE = [
+    pytest.mark.live,
+    pytest.mark.timeout(900),
+    pytest.mark.skipif(not SERVER, reason="needs a real server, named by WOWPROBE_LIVE"),
+]
+
+
+def data():
+    return os.environ.get("WOWPROBE_LIVE_DATA") or shared("data/dbc/5875")
+
+
+def login(account, **options):
+    return wowprobe.login(SERVER, account, PASSWORD, **{"data": data(), "race": "human", **options})
