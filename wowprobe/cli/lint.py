@@ -94,7 +94,7 @@ def _annotation(finding: "Finding") -> str:
     def escaped(text: str, characters: str) -> str:
         return text.translate({ord(c): f"%{ord(c):02X}" for c in characters})
 
-    properties = {"title": finding.rule}
+    properties: dict[str, str] = {"title": finding.rule}
     if finding.origin.line:  # GitHub wants the path from the root of the checkout.
         root = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
         path = Path(finding.origin.file).resolve()

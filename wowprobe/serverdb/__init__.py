@@ -13,6 +13,6 @@ def load_tables(sources: Sequence[str], *, build: Build, patch: int | None = Non
 
     `patch` is vmangos's WowPatch setting, by default the last.
     """
-    from wowprobe.serverdb.loader import load  # sqlglot is slow to import
+    from wowprobe.serverdb.loader import load
 
     return load(sources, build, patch)

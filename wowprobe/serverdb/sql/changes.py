@@ -4,9 +4,10 @@ from collections.abc import Iterable, Set
 
 from sqlglot import exp
 
-from wowprobe.serverdb.sql.queries import Queries, parse
-from wowprobe.serverdb.sql.store import Store, Table
-from wowprobe.serverdb.sql.syntax import SqlError, Statement, pattern
+from wowprobe.serverdb.sql.queries import Queries
+from wowprobe.serverdb.sql.store import Store, Table, quote
+from wowprobe.serverdb.sql.syntax import SqlError, Statement, Value, pattern
+from wowprobe.serverdb.sql.translate import parse
 
 _MODIFIERS = pattern(r"^(UPDATE|DELETE)\b((?:\s+(?:LOW_PRIORITY|QUICK|IGNORE)\b)*)")
 
@@ -42,7 +43,7 @@ class Change:
         if isinstance(self._tree, exp.Update):
             plans = []
             for alias, name in targets.items():
-                new = assignments(store[name], self._sets[alias], len(self._tables) == 1)
+                new = _assignments(store[name], self._sets[alias], len(self._tables) == 1)
                 plans.append((store[name], new, self._select(queries, alias, new.values())))
             for table, new, rows in plans:
                 for id, values in rows.items():
@@ -64,7 +65,7 @@ class Change:
 
     def _select(
         self, queries: Queries, alias: str, values: Iterable[exp.Expr]
-    ) -> dict[int, list[int | float | str | None]]:
+    ) -> dict[int, list[Value]]:
         select = exp.select(exp.column("rowid", alias), *values).from_(self._source.copy())
         for clause in ("where", "order", "limit"):
             if given := self._tree.args.get(clause):
@@ -72,7 +73,35 @@ class Change:
         return {id: rest for id, *rest in queries.select(select)[1] if isinstance(id, int)}
 
 
-def assignments(table: Table, items: Iterable[exp.Expr], chain: bool = True) -> dict[str, exp.Expr]:
+class Upsert:
+    """The assignments after ON DUPLICATE KEY UPDATE. `alias` names the row that was offered."""
+
+    def __init__(self, text: str, alias: str | None) -> None:
+        self._items, self._alias = parse(f"UPDATE t SET {text}").expressions, alias
+
+    def merge(
+        self, table: Table, id: int, row: dict[str, Value], queries: Queries
+    ) -> dict[str, Value]:
+        """The new values for the row with this rowid."""
+
+        def offered(node: exp.Expr) -> exp.Expr:
+            if isinstance(node, exp.Anonymous) and node.name.upper() in ("VALUES", "VALUE"):
+                column = node.expressions[0].name if node.expressions else ""
+            elif isinstance(node, exp.Column) and node.table.lower() == self._alias:
+                column = node.name
+            else:
+                return node
+            return exp.paren(exp.convert(row[table.schema.column(column.lower()).name]))
+
+        new = _assignments(table, [item.transform(offered) for item in self._items])
+        select = parse(f"SELECT 1 FROM {quote(table.name)} WHERE rowid = {id}")
+        select.set("expressions", list(new.values()))
+        return dict(zip(new, queries.select(select)[1][0], strict=True))
+
+
+def _assignments(
+    table: Table, items: Iterable[exp.Expr], chain: bool = True
+) -> dict[str, exp.Expr]:
     """The new value of each column. In MySQL, an assignment sees those to its left."""
     new: dict[str, exp.Expr] = {}
 

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-
-from sqlglot import exp
+from types import EllipsisType
 
 from wowprobe.serverdb.catalog import OURS
 from wowprobe.serverdb.model import Origin
-from wowprobe.serverdb.sql.changes import assignments
-from wowprobe.serverdb.sql.queries import Queries, parse
+from wowprobe.serverdb.sql.queries import Queries
 from wowprobe.serverdb.sql.schema import infer_schema
-from wowprobe.serverdb.sql.store import OnDuplicate, Store, Table, quote
+from wowprobe.serverdb.sql.store import OnDuplicate, Store, Table
 from wowprobe.serverdb.sql.syntax import (
     INSERT,
     LITERAL,
@@ -39,15 +37,17 @@ _PLAIN_ROW = pattern(rf"\(\s*+(?:{LITERAL})\s*+{_MORE}\)")
 _COMMA = pattern(r"\s*+,\s*+")
 _UPSERT = pattern(rf"(?:(?<=\))\s*+AS\s++({NAME})\s*+)?\bON\s+DUPLICATE\s+KEY\s+UPDATE\b")
 
-_Row = tuple[Sequence[Value | exp.Var], int]
-"""The values and their line. A Var stands for DEFAULT."""
+_Row = tuple[Sequence[Value | EllipsisType], int]
+"""The values and their line. `...` stands for DEFAULT."""
 
 
 def insert(statement: Statement, queries: Queries) -> None:
-    text, changes, alias = statement.text, None, None
-    if upsert := _UPSERT.search(masked(text)):
-        changes = parse(f"UPDATE t SET {text[upsert.end() :]}").expressions
-        text, alias = text[: upsert.start()].rstrip(), upsert[1] and name(upsert[1])
+    text, upsert = statement.text, None
+    if clause := _UPSERT.search(masked(text)):
+        from wowprobe.serverdb.sql.changes import Upsert
+
+        upsert = Upsert(text[clause.end() :], clause[1] and name(clause[1]))
+        text = text[: clause.start()].rstrip()
     head = _HEAD.match(text)
     if head is None:
         raise SqlError("its syntax is not understood")
@@ -61,7 +61,7 @@ def insert(statement: Statement, queries: Queries) -> None:
         names = [name(column) for column, _, _ in pairs]
         rows = iter([([_value(value.strip(), queries) for _, _, value in pairs], statement.line)])
     else:
-        rows = ((row, statement.line) for row in queries.select(parse(rest))[1])
+        rows = ((row, statement.line) for row in queries.select(rest)[1])
     if (first := next(rows, None)) is None:
         return
     table, names = _target(queries.store, name(head["table"]), names, len(first[0]))
@@ -72,9 +72,9 @@ def insert(statement: Statement, queries: Queries) -> None:
         try:
             if len(values) != len(names):
                 raise SqlError(f"a row has {len(values)} values for {len(names)} columns")
-            row = {n: v for n, v in zip(names, values, strict=True) if not isinstance(v, exp.Var)}
-            if changes and (rival := table.rival(table.complete(row))):
-                new = _merged(table, rival[0], table.complete(row), changes, alias, queries)
+            row = {n: v for n, v in zip(names, values, strict=True) if v is not ...}
+            if upsert and (rival := table.rival(table.complete(row))):
+                new = upsert.merge(table, rival[0], table.complete(row), queries)
                 table.update(rival[0], new, origin, on)
             else:
                 table.insert(row, origin, on)
@@ -85,7 +85,7 @@ def insert(statement: Statement, queries: Queries) -> None:
 def _listed_rows(rows: Statement, queries: Queries) -> Iterator[_Row]:
     text, at, line = rows.text, 0, rows.line
     while True:
-        values: list[Value | exp.Var]
+        values: list[Value | EllipsisType]
         try:
             if plain := _PLAIN_ROW.match(text, at):
                 values, end = list(map(literal, _LITERAL.findall(plain[0]))), plain.end()
@@ -105,10 +105,10 @@ def _listed_rows(rows: Statement, queries: Queries) -> Iterator[_Row]:
         at = comma.end()
 
 
-def _value(text: str, queries: Queries) -> Value | exp.Var:
+def _value(text: str, queries: Queries) -> Value | EllipsisType:
     if not text:
         raise SqlError("a value is missing")
-    return exp.var("DEFAULT") if text.upper() == "DEFAULT" else queries.value(text)
+    return ... if text.upper() == "DEFAULT" else queries.value(text)
 
 
 def _target(store: Store, target: str, names: list[str], width: int) -> tuple[Table, list[str]]:
@@ -128,28 +128,3 @@ def _target(store: Store, target: str, names: list[str], width: int) -> tuple[Ta
     if len(set(names)) < len(names):
         raise SqlError("a column is listed twice")
     return table, [table.schema.column(n).name for n in names or table.schema.columns]
-
-
-def _merged(
-    table: Table,
-    id: int,
-    row: dict[str, Value],
-    changes: list[exp.Expr],
-    alias: str | None,
-    queries: Queries,
-) -> dict[str, Value]:
-    """What ON DUPLICATE KEY UPDATE makes of the row with this rowid."""
-
-    def offered(node: exp.Expr) -> exp.Expr:
-        if isinstance(node, exp.Anonymous) and node.name.upper() in ("VALUES", "VALUE"):
-            column = node.expressions[0].name if node.expressions else ""
-        elif isinstance(node, exp.Column) and node.table.lower() == alias:
-            column = node.name
-        else:
-            return node
-        return exp.paren(exp.convert(row[table.schema.column(column.lower()).name]))
-
-    new = assignments(table, [change.transform(offered) for change in changes])
-    select = parse(f"SELECT 1 FROM {quote(table.name)} WHERE rowid = {id}")
-    select.set("expressions", list(new.values()))
-    return dict(zip(new, queries.select(select)[1][0], strict=True))

@@ -10,7 +10,6 @@ from pathlib import Path
 from wowprobe.errors import InputError
 from wowprobe.serverdb.catalog import AUXILIARY, OURS
 from wowprobe.serverdb.model import Origin
-from wowprobe.serverdb.sql.queries import is_whole
 from wowprobe.serverdb.sql.splitter import Splitter
 from wowprobe.serverdb.sql.syntax import (
     INSERT,
@@ -40,6 +39,7 @@ _STEERING = pattern(
     r"(?:SET|SELECT|CALL|DECLARE|PREPARE|EXECUTE|START|BEGIN|COMMIT|ROLLBACK|SOURCE"
     r"|IF|ELSE|ELSEIF|END|LEAVE|WHILE|LOOP|REPEAT|UNTIL|CASE|WHEN)\b|\\\.|\w+\s*:"
 )
+_WHOLE = pattern(r"COMMIT|CALL\b.*\)|(?:DROP\s+PROCEDURE|ALTER|TRUNCATE|SET)\b.*[\w`')]")
 _DUMP_SIGN = pattern(r"(?:CREATE|LOCK)\s+TABLE")
 _PAIRS = {
     "UNLOCK TABLES": (pattern(r"LOCK\s+TABLE"), pattern(r"UNLOCK\s+TABLE")),
@@ -112,7 +112,7 @@ def _checked(splitter: Splitter) -> Iterator[Statement]:
     for raw in splitter:
         statement = raw._replace(text=without_comments(raw.text)).after(0)
         # People leave out the last `;`, and MySQL lets them. Programs never do.
-        if statement.text and not statement.end and (is_dump or not is_whole(statement.text)):
+        if statement.text and not statement.end and (is_dump or not _is_whole(statement.text)):
             raise SqlError(
                 "the file is cut off inside this statement. If it is whole, end it with `;`",
                 statement.line,
@@ -127,6 +127,22 @@ def _checked(splitter: Splitter) -> Iterator[Statement]:
     if awaited:
         closer, line = awaited.popitem()
         raise SqlError(f"the file is cut off: this line calls for {closer}, further on", line)
+
+
+def _is_whole(text: str) -> bool:
+    """Whether a last statement with no `;` reads as finished. A list of rows may always go on."""
+    from wowprobe.serverdb.sql.translate import parse
+
+    plain = masked(text)
+    if plain.count("(") != plain.count(")") or pattern(r"\)\s*,\s*\(|,\s*$").search(plain):
+        return False
+    if not pattern(r"(?:INSERT|REPLACE|UPDATE|DELETE)\b").match(text):
+        return bool(_WHOLE.fullmatch(plain))
+    try:
+        tree = parse(pattern("^REPLACE").sub("INSERT", text))
+    except (SqlError, RecursionError):
+        return False
+    return bool(tree.args.get("where") or tree.args.get("expression"))
 
 
 def _collect(statements: Iterator[Statement], splitter: Splitter, script: Script) -> None:

@@ -4,10 +4,8 @@ import sqlite3
 from collections.abc import Iterator, Set
 from contextlib import contextmanager
 
-from wowprobe.log import log
 from wowprobe.serverdb.catalog import AUXILIARY, MIGRATIONS, OURS
 from wowprobe.serverdb.sql import tables, variables
-from wowprobe.serverdb.sql.changes import Change
 from wowprobe.serverdb.sql.inserts import insert
 from wowprobe.serverdb.sql.procedures import walk
 from wowprobe.serverdb.sql.queries import Queries
@@ -39,7 +37,8 @@ _NO_EFFECT = pattern(
 )
 _OUR_NAME = pattern(any_name(OURS))
 _OUR_WRITE = pattern(
-    r"(?<!`)\b(?:(?:INSERT|REPLACE|UPDATE|DELETE|TRUNCATE|ALTER|DROP)\s+(?:(?:IGNORE|INTO|FROM|TABLE)\s+)*)"
+    r"(?<!`)\b(?:INSERT|REPLACE|UPDATE|DELETE|TRUNCATE|(?:ALTER|DROP|CREATE)\s+TABLE)\s+"
+    r"(?:(?:IGNORE|INTO|FROM|TABLE)\s+)*"
     rf"(?:{NAME}\.)?`?{any_name(OURS)}(?!`?\s*[=.])"
 )
 
@@ -85,7 +84,7 @@ class Session:
         text, store = statement.text, self._store
         plain = masked(text)
         verb = "".join(pattern(r"^(?:\w+|\\\.)").findall(text)).upper()
-        if (second := _OUR_WRITE.search(plain, len(verb))) and verb not in ("GRANT", "CREATE"):
+        if second := _OUR_WRITE.search(plain, len(verb)):
             raise SqlError(f"a `;` is missing before {excerpt(text[second.start() :])}")
         if verb in ("SET", "SELECT", "DECLARE", "PREPARE", "EXECUTE"):
             self._write_in_string |= bool(_OUR_WRITE.search(text))
@@ -111,7 +110,8 @@ class Session:
                     tables.alter(target, text[head.end() :], store)
         elif head := _EMPTY.fullmatch(text):
             if table := store.tables.get(name(head["table"])):
-                table.clear()
+                with self._writing({table.name}, statement):
+                    table.clear()
         elif head := _DROP.match(text):
             with self._writing(self._named(plain), statement):
                 tables.drop(text[head.end() :], store)
@@ -122,6 +122,8 @@ class Session:
             self._change(statement, verb, self._named(plain))
 
     def _change(self, statement: Statement, verb: str, named: set[str]) -> None:
+        from wowprobe.serverdb.sql.changes import Change
+
         change = None
         with self._writing(named, statement):
             if verb not in ("UPDATE", "DELETE"):
@@ -152,12 +154,13 @@ class Session:
         for target in (targets & self._store.tables.keys()) - {MIGRATIONS}:
             self._store.drop(target)
             if target in AUXILIARY:
-                log.warning(f"Going on without `{target}`. {statement.origin}: {reason}")
+                _warn(f"Going on without `{target}`. {statement.origin}: {reason}")
 
     def _call(self, called: str, arguments: Statement) -> None:
         procedure = self._procedures.get(called)
         if procedure is None:
-            raise SqlError(f"no earlier input defines the procedure `{called}`")
+            _warn(f"{arguments.origin}: passing over CALL, as no input defines `{called}`")
+            return
         if self._depth >= _MAX_CALL_DEPTH:
             raise SqlError(f"procedures call each other over {_MAX_CALL_DEPTH} deep")
         if procedure is self._uncalled:
@@ -187,6 +190,12 @@ class Session:
 
     def _holds(self, test: str) -> bool:
         return bool(self._queries.value(f"CASE WHEN {test} THEN 1 ELSE 0 END"))
+
+
+def _warn(message: str) -> None:
+    from wowprobe.log import log  # slow to import, and seldom needed
+
+    log.warning(message)
 
 
 def _concerns_us(procedure: Procedure) -> bool:

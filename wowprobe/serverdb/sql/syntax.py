@@ -18,6 +18,12 @@ class SqlError(InputError):
         self.line = line
 
 
+class Unknown(NamedTuple):
+    """The value of a variable that was set from something out of our sight."""
+
+    reason: str
+
+
 class Statement(NamedTuple):
     text: str
     origin: Origin

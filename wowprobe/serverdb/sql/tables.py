@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from wowprobe.serverdb.catalog import AUXILIARY, MIGRATIONS
 from wowprobe.serverdb.sql.columns import Column
-from wowprobe.serverdb.sql.queries import Queries, parse
+from wowprobe.serverdb.sql.queries import Queries
 from wowprobe.serverdb.sql.schema import HARMLESS, Schema, altered, parse_schema
 from wowprobe.serverdb.sql.script import CREATE_TABLE, is_copy
 from wowprobe.serverdb.sql.store import Store
@@ -15,7 +15,6 @@ from wowprobe.serverdb.sql.syntax import (
     SqlError,
     Statement,
     excerpt,
-    masked,
     name,
     pattern,
     split_list,
@@ -39,7 +38,7 @@ def create(statement: Statement, queries: Queries) -> None:
     if like := _LIKE.fullmatch(definition):
         store.create(target, replace(store[name(like["table"])].schema))
     elif select := _AS_SELECT.match(definition):
-        names, rows = queries.select(parse(definition[select.end() :]))
+        names, rows = queries.select(definition[select.end() :])
         table = store.create(target, Schema({column: Column(column) for column in names}))
         for row in rows:
             table.insert(dict(zip(names, row, strict=True)), statement.origin)
@@ -53,8 +52,6 @@ def create(statement: Statement, queries: Queries) -> None:
 
 def alter(target: str, text: str, store: Store) -> None:
     clauses = split_list(text)[0]
-    if pattern(r"(?<!`)\b(?:INSERT|REPLACE)\s+INTO\b").search(masked(text)):
-        raise SqlError("a `;` is missing after it")
     if all(map(HARMLESS.match, clauses)):
         return
     renames = {c: name(match["table"]) for c in clauses if (match := _RENAME_TO.fullmatch(c))}

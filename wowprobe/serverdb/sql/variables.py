@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from wowprobe.serverdb.sql.queries import Queries, Unknown, parse
+from wowprobe.serverdb.sql.queries import Queries
 from wowprobe.serverdb.sql.syntax import (
     NAME,
     SqlError,
     Statement,
+    Unknown,
     masked,
     name,
     pattern,
@@ -43,7 +44,7 @@ def bind(variables: Sequence[str], text: str, statement: Statement, queries: Que
         if text.startswith("@@"):
             raise SqlError("it is a setting of the database server")
         is_select = text[:6].upper() == "SELECT"
-        rows = queries.select(parse(text))[1] if is_select else [(queries.value(text),)]
+        rows = queries.select(text)[1] if is_select else [(queries.value(text),)]
         for row in rows[-1:]:
             if len(row) != len(variables):
                 raise SqlError("it selects more or fewer values than it sets")
