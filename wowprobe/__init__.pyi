@@ -3,6 +3,7 @@ from .client.characters import Character as Character
 from .client.characters import CharacterScreen as CharacterScreen
 from .client.events import Arrived as Arrived
 from .client.events import BattlegroundOffered as BattlegroundOffered
+from .client.events import Carried as Carried
 from .client.events import Disconnected as Disconnected
 from .client.events import Event as Event
 from .client.events import Heard as Heard
@@ -23,6 +24,15 @@ from .client.login import list_realms as list_realms
 from .client.login import login as login
 from .client.logon import Realm as Realm
 from .client.session import RawMessage as RawMessage
+from .client.world.objects import Appeared as Appeared
+from .client.world.objects import Vanished as Vanished
+from .client.world.things import Corpse as Corpse
+from .client.world.things import Creature as Creature
+from .client.world.things import GameObject as GameObject
+from .client.world.things import Item as Item
+from .client.world.things import Player as Player
+from .client.world.things import Unit as Unit
+from .client.world.things import WorldObject as WorldObject
 from .dbc import load_triggers as load_triggers
 from .errors import ActionError as ActionError
 from .errors import DeadlineError as DeadlineError
@@ -36,6 +46,7 @@ from .errors import UnsupportedError as UnsupportedError
 from .errors import WardenError as WardenError
 from .errors import WowprobeError as WowprobeError
 from .position import Position as Position
+from .protocol.guid import Guid as Guid
 from .sandbox import Sandbox as Sandbox
 from .triggers.latch import ExitLatch as ExitLatch
 from .triggers.table import TriggerTable as TriggerTable

@@ -19,6 +19,9 @@ Class = Annotated[
     str | None, typer.Option("--class", metavar="CLASS", help="Such as mage.  [default: warrior]")
 ]
 Gender = Annotated[str | None, typer.Option(metavar="GENDER", help="male or female.")]
+AllEvents = Annotated[
+    bool, typer.Option("--all-events", help="Also print each object, swing, cast and aura.")
+]
 Step = str | tuple[float, ...]
 
 
@@ -51,11 +54,12 @@ def login(
     race: Race = None,
     class_: Class = None,
     gender: Gender = None,
+    all_events: AllEvents = False,
     json: Json = False,
 ) -> None:
     """Log in, walk and talk in the order given, and print what happens."""
     import wowprobe
-    from wowprobe.cli.running import login_options, run, show_event
+    from wowprobe.cli.running import event_printer, login_options, run
 
     if math.isnan(stay) or stay < 0:
         raise InputError(f"--stay takes a number of seconds, not {stay:g}.")
@@ -73,7 +77,7 @@ def login(
             class_=class_,
             gender=gender,
             record=record,
-            on_event=lambda event: show_event(event.to_json(), json=json),
+            on_event=event_printer(json=json, everything=all_events),
         ) as bot:
             for step in steps:
                 await _take(bot, step)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from wowprobe.cli import output
 
 if TYPE_CHECKING:
+    from wowprobe.client.events import Event
     from wowprobe.config.settings import Settings
 
 T = TypeVar("T")
@@ -34,6 +35,16 @@ def login_options(settings: "Settings") -> dict[str, Any]:
     """The keywords of `wowprobe.login` that settings decide."""
     names = ("build", "data", "realm", "character", "timeout")
     return {name: getattr(settings, name) for name in names}
+
+
+def event_printer(*, json: bool, everything: bool = False) -> Callable[["Event"], None]:
+    """A listener that prints events, without the chatty ones unless `everything`."""
+
+    def show(event: "Event") -> None:
+        if everything or not event.chatty:
+            show_event(event.to_json(), json=json)
+
+    return show
 
 
 def show_event(event: dict[str, Any], *, json: bool) -> None:

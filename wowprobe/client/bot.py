@@ -25,11 +25,11 @@ class Bot:
 
     def __init__(self, world: World, characters: CharacterScreen, keepalive: KeepAlive) -> None:
         self._world, self._session, self._keepalive = world, world.session, keepalive
-        self._in_world = True
         self.characters = characters
         """The account's character screen. A server answers it only after `logout`."""
         self.me = world.me
         self.chat = world.chat
+        self.objects = world.objects
 
     def __repr__(self) -> str:
         return f"<Bot {self.me.name} at {self.position}>"
@@ -40,7 +40,7 @@ class Bot:
 
     @property
     def online(self) -> bool:
-        return self._in_world and self._session.error is None
+        return self._world.acting.in_world and self._session.error is None
 
     @property
     def latency(self) -> float | None:
@@ -142,11 +142,9 @@ class Bot:
         self._leave()
 
     def _leave(self) -> None:
-        if self._in_world:
-            self._in_world = self._world.body.ready = False
+        if self._world.acting.in_world:
+            self._world.acting.in_world = self._world.body.ready = False
             self._session.emit(LoggedOut())
 
     def _check_in_world(self) -> None:
-        self._session.check_open()
-        if not self._in_world:
-            raise ActionError("The bot has logged out.")
+        self._world.acting.check_in_world()

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, ClassVar, Literal
 
@@ -14,6 +15,8 @@ class Event:
 
     event: ClassVar[str] = "event"
     """The name in JSON: the class's, in snake case."""
+    chatty: ClassVar[bool] = False
+    """Whether a busy place brings many of these, so that a log had better leave them out."""
 
     def __init_subclass__(cls) -> None:
         cls.event = re.sub(r"(?<=.)(?=[A-Z])", "_", cls.__name__).lower()
@@ -34,7 +37,10 @@ def jsonable(value: Any) -> Any:
     if hasattr(value, "to_json"):
         return value.to_json()
     if is_dataclass(value):
-        return {field.name: jsonable(getattr(value, field.name)) for field in fields(value)}
+        names = [field.name for field in fields(value) if not field.name.startswith("_")]
+        return {name: jsonable(getattr(value, name)) for name in names}
+    if isinstance(value, Mapping):
+        return {str(key): jsonable(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [jsonable(item) for item in value]
     return value
@@ -99,6 +105,13 @@ class PutBack(Event):
 @dataclass(frozen=True)
 class KnockedBack(Event):
     """The bot was thrown, and has landed."""
+
+    position: Position
+
+
+@dataclass(frozen=True)
+class Carried(Event):
+    """The server moved the bot along a path, as in a charge or a fear, and it has got there."""
 
     position: Position
 

@@ -18,6 +18,8 @@ from wowprobe.protocol.codec import Message
 from wowprobe.protocol.messages import world_codec
 
 T = TypeVar("T")
+Routes = dict[str, tuple[tuple[int, Callable[[Any, Any], None]], ...]]
+"""By message name: an index into a session's `subjects`, and a method of that one."""
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,10 @@ class Session:
         self.now: Callable[[], float] = self.loop.time
         self.write: Callable[[int, bytes], None] = _nowhere
         """The one write queue. Bytes leave in the order of the calls."""
+        self.routes: Routes = {}
+        self.subjects: tuple[object, ...] = ()
         self.handlers = Listeners()
-        """By message name. Each gets the decoded fields."""
+        """By message name. Each gets the decoded fields, after the subjects have."""
         self.listeners = Listeners()
         """By class of event, or RawMessage."""
         self.on_close: list[Callable[[], object]] = []
@@ -85,11 +89,15 @@ class Session:
         if RawMessage in self.listeners:
             name = self.codec.server.name_of(opcode)
             self.listeners.publish(RawMessage(name, opcode, body, message))
-        if message is None or not (handlers := self.handlers.get(message.name)):
+        name = message.name if message else ""
+        routes, handlers = self.routes.get(name, ()), self.handlers.get(name, ())
+        if message is None or not (routes or handlers):
             self.skipped[opcode] += 1
             return
         try:
             fields = message.decode(body)
+            for index, method in routes:
+                method(self.subjects[index], fields)
             for handler in handlers:
                 handler(fields)
         except ProtocolError as error:

@@ -1,5 +1,6 @@
-"""Where an object's update fields are, counted in 32-bit words."""
+"""Where an object's update fields are, counted in 32-bit words, and what their flags mean."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from wowprobe.protocol.builds import Build
@@ -8,19 +9,94 @@ PLAYER_GM = 0x08
 PLAYER_GHOST = 0x10
 PLAYER_RESTING = 0x20
 
+UNIT_IN_COMBAT = 0x80000
+UNIT_LOOTABLE = 0x1
+
+QUEST_COMPLETE, QUEST_FAILED = 0x1, 0x2
+
 
 class Fields:
     def __init__(self, b: Build) -> None:
         self.guid = 0
         self.type = 2
         self.entry = 3
+        self.owner = 6
+        """Of an item or a corpse."""
+
+        self.stack = 14
+        self.durability = b.pick(46, 58, 60)
+        self.max_durability = self.durability + 1
+        self.bag_size = b.pick(48, 60, 64)
+        self.bag_slots = self.bag_size + 2
+
+        self.object_state = b.pick(14, 14, 17)
+        """Of a game object, in the lowest byte."""
+
+        self.target = b.pick(16, 16, 18)
         self.health = b.pick(22, 22, 24)
         self.max_health = b.pick(28, 28, 32)
         self.level = b.pick(34, 34, 54)
+        self.faction = b.pick(35, 35, 55)
         self.unit_bytes = b.pick(36, 36, 23)
         """Race, class, gender and kind of power, from the lowest byte up."""
         self.unit_flags = b.pick(46, 46, 59)
+        self.auras = b.pick(range(47, 95), range(48, 104), range(0))
+        """12340 has messages for them instead."""
+        self.aura_stacks = b.pick(113, 132, 0)
+        self.stand_state = b.pick(138, 159, 74)
+        self.dynamic_flags = b.pick(143, 164, 79)
+        self.npc_flags = b.pick(147, 168, 82)
+        self.npc_roles = {
+            "gossip": 0x1,
+            "quest giver": 0x2,
+            "vendor": b.pick(0x4, 0x80, 0x80),
+            "flight master": b.pick(0x8, 0x2000, 0x2000),
+            "trainer": 0x10,
+            "spirit healer": b.pick(0x20, 0x4000, 0x4000),
+            "innkeeper": b.pick(0x80, 0x10000, 0x10000),
+            "banker": b.pick(0x100, 0x20000, 0x20000),
+            "battlemaster": b.pick(0x800, 0x100000, 0x100000),
+            "auctioneer": b.pick(0x1000, 0x200000, 0x200000),
+            "stable master": b.pick(0x2000, 0x400000, 0x400000),
+            "repairer": b.pick(0x4000, 0x1000, 0x1000),
+        }
+
         self.player_flags = b.pick(190, 236, 150)
+        self.quests = b.pick(range(198, 258, 3), range(244, 344, 4), range(158, 283, 5))
+        """Where each slot of the quest log starts."""
+        self.quest_counter_bits = b.pick(6, 8, 16)
+        self.inventory = b.pick(486, 650, 324)
+        self.buyback_slots = b.pick(range(69, 81), range(74, 86), range(74, 86))
+        self.keyring_slots = range(self.buyback_slots.stop, self.buyback_slots.stop + 32)
+        self.xp = b.pick(716, 926, 634)
+        self.next_level_xp = self.xp + 1
+        self.skills = range(self.xp + 2, self.xp + 2 + 384, 3)
+        self.explored = b.pick(range(1111, 1175), range(1332, 1460), range(1041, 1169))
+        self.money = b.pick(1176, 1461, 1170)
+        self.self_resurrection = b.pick(1224, 1488, 1199)
+
+        self.noticed = frozenset(
+            (self.level, self.player_flags, self.money, *self.auras, *self.quests)
+        )
+        """The player's own fields whose change is an event."""
+
+    def quest_slot(self, fields: Mapping[int, int], at: int) -> tuple[int, tuple[int, ...]]:
+        """The state and the four counters of the quest log's slot that starts at `at`."""
+        bits, state = self.quest_counter_bits, fields.get(at + 1, 0)
+        if bits == 6:  # they share one word
+            state, counters = state >> 24, state
+        else:
+            counters = wide(fields, at + 2)
+        return state, tuple(counters >> bits * n & (1 << bits) - 1 for n in range(4))
+
+    def quest_words(self, at: int, quest: int, state: int) -> dict[int, int]:
+        """The fields of a slot whose counters are all 0."""
+        return {at: quest, at + 1: state << 24 if self.quest_counter_bits == 6 else state}
 
 
 update_fields = cache(Fields)
+
+
+def wide(fields: Mapping[int, int], at: int) -> int:
+    """A field of two words, such as a guid."""
+    return fields.get(at, 0) | fields.get(at + 1, 0) << 32

@@ -42,6 +42,11 @@ def zero(kind: Construct) -> Construct:
     return Default(kind, 0)
 
 
+def words(names: str) -> tuple[Construct, ...]:
+    """A run of u32 fields, each 0 unless given: `*words("entry count")`."""
+    return tuple(name / zero(U32) for name in names.split())
+
+
 def only(present: object, *fields: Construct) -> tuple[Construct, ...]:
     """Fields that only some builds have: `*only(b.expansion, "locked" / U8)`."""
     return fields if present else ()

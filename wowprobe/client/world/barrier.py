@@ -32,11 +32,18 @@ class Barrier(Subject):
         self._session.send("CMSG_PLAYED_TIME")
         self._unanswered.append(then)
 
-    def after(self, then: Callable[[], object], trips: int = 2) -> None:
-        """Call `then` after so many round trips in turn, and never in the middle of a transfer."""
+    def after(
+        self, then: Callable[[], object], trips: int = 2, unless: Callable[[], bool] = bool
+    ) -> None:
+        """Call `then` after so many round trips in turn, and never in the middle of a transfer.
+
+        Once `unless` is true, the rest is left undone.
+        """
         body, started = self._world.body, self._session.now()
 
         def step(left: int) -> None:
+            if unless():
+                return
             if left:
                 self.round_trip(lambda: body.when_ready(lambda: step(left - 1)))
                 return

@@ -31,6 +31,10 @@ class Body(Subject):
         self.speeds: dict[str, float] = {"run": 7.0}
         self.ready = False
         """Whether the server has placed the bot, and listens to its movement."""
+        self.held = False
+        """Whether the server is moving the bot, or has taken control of it."""
+        self.has_moved = False
+        """Set by each report, for those who need the server to have read it."""
         self.jumped_at = -math.inf
         """When the server last moved the bot."""
         self._when_ready: deque[Callable[[], object]] = deque(maxlen=256)
@@ -53,7 +57,7 @@ class Body(Subject):
 
     def report(self, name: str) -> None:
         """Send a movement message with the present position."""
-        session = self._session
+        session, self.has_moved = self._session, True
         if self.jump is None and not self.fall_time:
             info = self._pack(self.flags, session.client_time(), *self.point, self.facing)
             session.write(session.codec.client[name].opcode, self._mover + info)

@@ -5,48 +5,28 @@ from typing import TYPE_CHECKING
 
 from wowprobe.client.events import LevelChanged, RestChanged
 from wowprobe.client.world.subject import Subject
+from wowprobe.client.world.vitals import Vitals
 from wowprobe.protocol import fields as flags
-from wowprobe.protocol.fields import update_fields
-from wowprobe.protocol.races import Class, Race, is_horde, language
+from wowprobe.protocol.guid import Guid
+from wowprobe.protocol.races import is_horde, language
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
 
 
-class Me(Subject):
+class Me(Subject, Vitals):
     def __init__(self, world: "World") -> None:
         super().__init__(world)
         self.fields: dict[int, int] = {}
         """The raw update fields, by index. One that is absent is 0."""
-        self._at = update_fields(world.session.build)
 
     @property
-    def guid(self) -> int:
-        return self._world.guid
+    def guid(self) -> Guid:
+        return Guid(self._world.guid)
 
     @property
     def name(self) -> str:
         return self._world.name
-
-    @property
-    def level(self) -> int:
-        return self.fields.get(self._at.level, 0)
-
-    @property
-    def health(self) -> int:
-        return self.fields.get(self._at.health, 0)
-
-    @property
-    def max_health(self) -> int:
-        return self.fields.get(self._at.max_health, 0)
-
-    @property
-    def race(self) -> str:
-        return Race.describe(self._identity(0))
-
-    @property
-    def class_(self) -> str:
-        return Class.describe(self._identity(1))
 
     @property
     def team(self) -> str:
@@ -66,14 +46,6 @@ class Me(Subject):
         return self._has(flags.PLAYER_RESTING)
 
     @property
-    def is_ghost(self) -> bool:
-        return self._has(flags.PLAYER_GHOST)
-
-    @property
-    def is_alive(self) -> bool:
-        return self.health > 0 and not self.is_ghost
-
-    @property
     def is_rooted(self) -> bool:
         return self._world.body.rooted
 
@@ -82,18 +54,30 @@ class Me(Subject):
         """Yards a second, by kind: `run`, `walk`, `swim` and so on."""
         return dict(self._world.body.speeds)
 
-    def update(self, changes: Mapping[int, int], *, created: bool) -> None:
-        first, level, resting = not self.fields, self.level, self.is_resting
+    def update(self, changes: dict[int, int], *, created: bool) -> None:
+        at, old = self._world.at, self.fields
+        lives = old.get(at.health) and changes.get(at.health, 1)
+        if lives and not created and at.noticed.isdisjoint(changes):
+            old.update(changes)
+            return
+        first, told = not old, (old.keys() | changes.keys() if created else changes.keys())
+        before = {
+            index: old.get(index, 0)
+            for index in told & at.noticed | told & {at.health}
+            if old.get(index, 0) != changes.get(index, 0)
+        }
         if created:
-            self.fields.clear()
-        self.fields.update(changes)
-        if not first and self.level != level:
+            old.clear()
+        old.update(changes)
+        if not first:
+            self._notice(before)
+
+    def _notice(self, before: Mapping[int, int]) -> None:
+        at, world = self._at, self._world
+        if at.level in before:
             self._session.emit(LevelChanged(self.level))
-        if not first and self.is_resting != resting:
-            self._session.emit(RestChanged(self.is_resting))
-
-    def _has(self, flag: int) -> bool:
-        return bool(self.fields.get(self._at.player_flags, 0) & flag)
-
-    def _identity(self, byte: int) -> int:
-        return self.fields.get(self._at.unit_bytes, 0) >> 8 * byte & 0xFF
+        if at.player_flags in before:
+            rested = bool(before[at.player_flags] & flags.PLAYER_RESTING)
+            if rested != self.is_resting:
+                self._session.emit(RestChanged(self.is_resting))
+        world.auras.notice(before)

@@ -1,46 +1,116 @@
-"""Players' names, which a client has to ask for."""
+"""Names and templates, which a client has to ask for. Each is asked for once, and on demand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from wowprobe.client.stream import settle
+from wowprobe.client.world import templates
 from wowprobe.client.world.subject import Subject, handles
+from wowprobe.client.world.templates import Key, PlayerInfo
+from wowprobe.protocol.messages.queries import NO_SUCH_ENTRY
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
 
+_QUERIES = {
+    "player": "CMSG_NAME_QUERY",
+    "creature": "CMSG_CREATURE_QUERY",
+    "game object": "CMSG_GAMEOBJECT_QUERY",
+    "item": "CMSG_ITEM_QUERY_SINGLE",
+    "quest": "CMSG_QUEST_QUERY",
+}
 _PATIENCE = 2.0
-"""Seconds. A server says nothing about a guid that it does not know."""
+"""Seconds. A server says nothing about a player or a quest that it does not know."""
 _MOST_NAMES = 10_000
+_MOST_OPEN = 50
+"""vmangos takes a burst of some hundred messages for a flood."""
 
 
 class Names(Subject):
     def __init__(self, world: "World") -> None:
         super().__init__(world)
-        self._known = {world.guid: world.name}
-        self._asked: dict[int, list[Callable[[str], object]]] = {}
+        self._known: dict[Key, Any] = {}
+        self._asked: dict[Key, list[Callable[[], object]]] = {}
+        self._unsent: dict[Key, None] = {}
+        self.note(world.guid, world.name)
+
+    def get(self, key: Key) -> Any:
+        return self._known.get(key)
 
     def known(self, guid: int) -> str | None:
-        return self._known.get(guid)
+        info = self.get(("player", guid))
+        return info.name if info else None
+
+    def note(self, guid: int, name: str) -> None:
+        """A player's name that came unasked."""
+        self._learn(("player", guid), PlayerInfo(name))
 
     def look_up(self, guid: int, then: Callable[[str], object]) -> None:
         """Call `then` with the player's name, or with "" if the server does not give one."""
-        if guid in self._known or self._session.offline:
-            then(self._known.get(guid, ""))
-        elif guid in self._asked:
-            self._asked[guid].append(then)
+        self.ask(("player", guid), lambda: then(self.known(guid) or ""))
+
+    def ask(self, key: Key, then: Callable[[], object] = lambda: None) -> None:
+        """Call `then` once `get` has all that it is going to have."""
+        if key in self._known or self._session.offline:
+            then()
+        elif key in self._asked:
+            self._asked[key].append(then)
         else:
-            self._asked[guid] = [then]
-            self._session.send("CMSG_NAME_QUERY", guid=guid)
-            self._session.loop.call_later(_PATIENCE, self._answer, guid, "")
+            self._asked[key], self._unsent[key] = [then], None
+            self._send_more()
+
+    async def fetch(self, keys: Iterable[Key]) -> None:
+        self._world.acting.check_in_world()
+        await self._world.body.wait_ready()
+        answers = {key: self._session.loop.create_future() for key in keys}
+        for key, answered in answers.items():
+            self.ask(key, partial(settle, answered))
+        for (kind, number), answered in answers.items():
+            await self._session.wait(answered, f"the name of {kind} {number}")
+
+    def _send_more(self) -> None:
+        session = self._session
+        while self._unsent and len(self._asked) - len(self._unsent) < _MOST_OPEN:
+            if session.error is not None:
+                return
+            kind, number = key = next(iter(self._unsent))
+            del self._unsent[key]
+            session.send(_QUERIES[kind], **{"guid" if kind == "player" else "entry": number})
+            patience = _PATIENCE if kind in ("player", "quest") else session.timeout
+            session.loop.call_later(patience, self._answer, key)
+
+    def _learn(self, key: Key, info: object) -> None:
+        if len(self._known) >= _MOST_NAMES:
+            self._known = {("player", self._world.guid): PlayerInfo(self._world.name)}
+        self._known[key] = info
+        self._answer(key)
+
+    def _answer(self, key: Key) -> None:
+        self._unsent.pop(key, None)
+        for then in self._asked.pop(key, ()):
+            then()
+        self._send_more()
 
     @handles("SMSG_NAME_QUERY_RESPONSE")
-    def _on_name(self, message: Any) -> None:
-        name = message.player.name if message.player else ""
-        if len(self._known) >= _MOST_NAMES:
-            self._known = {self._world.guid: self._world.name}
-        self._known[message.guid] = name
-        self._answer(message.guid, name)
+    def _on_player(self, answer: Any) -> None:
+        self._learn(("player", answer.guid), answer.player and PlayerInfo(answer.player.name))
 
-    def _answer(self, guid: int, name: str) -> None:
-        for then in self._asked.pop(guid, ()):
-            then(name)
+    @handles("SMSG_CREATURE_QUERY_RESPONSE")
+    def _on_creature(self, answer: Any) -> None:
+        info = answer.info and templates.CreatureInfo(answer.info.name, answer.info.title)
+        self._learn(("creature", answer.entry & ~NO_SUCH_ENTRY), info)
+
+    @handles("SMSG_GAMEOBJECT_QUERY_RESPONSE")
+    def _on_game_object(self, answer: Any) -> None:
+        info = answer.info and templates.GameObjectInfo.read(answer.info)
+        self._learn(("game object", answer.entry & ~NO_SUCH_ENTRY), info)
+
+    @handles("SMSG_ITEM_QUERY_SINGLE_RESPONSE")
+    def _on_item(self, answer: Any) -> None:
+        info = answer.info and templates.ItemInfo.read(answer.entry, answer.info)
+        self._learn(("item", answer.entry & ~NO_SUCH_ENTRY), info)
+
+    @handles("SMSG_QUEST_QUERY_RESPONSE")
+    def _on_quest(self, answer: Any) -> None:
+        self._learn(("quest", answer.entry), templates.QuestInfo.read(answer))

@@ -1,73 +1,223 @@
-"""The objects in sight, the bot's own among them."""
+"""The objects in sight: finding them, and what can be done to any of them."""
 
+import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, overload
 
+from wowprobe.client.events import Arrived, Event
+from wowprobe.client.world.acting import cannot
 from wowprobe.client.world.subject import Subject, handles
+from wowprobe.client.world.things import CLASSES, Creature, GameObject, Player, WorldObject
+from wowprobe.client.world.walker import WalkEnd
+from wowprobe.errors import ActionError, InputError, suggestion
 from wowprobe.protocol import update_blocks as blocks
-from wowprobe.protocol.messages.movement import MOVES, OBSERVED_MOVES, Move
+from wowprobe.protocol.guid import Guid
 from wowprobe.protocol.update_reader import Update
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
 
+Target = WorldObject | int
+"""An object, or its guid."""
 
-class WorldObject:
-    __slots__ = ("fields", "guid", "pose", "type")
+REACH = 5.0
+"""Yards from which servers let a player deal with an NPC, besides the sizes of the two."""
+_KINDS = tuple(dict.fromkeys(kind.kind for kind in CLASSES.values()))
+_MOST_LEGS = 20
 
-    def __init__(self, guid: int, type: int) -> None:
-        self.guid, self.type = guid, type
-        self.fields: dict[int, int] = {}
-        """The update fields that are known, by index."""
-        self.pose: tuple[float, ...] | None = None
-        """x, y, z and facing; None for what has no place, such as an item."""
+
+@dataclass(frozen=True)
+class Appeared(Event):
+    chatty = True
+    object: WorldObject
+
+
+@dataclass(frozen=True)
+class Vanished(Event):
+    chatty = True
+    object: WorldObject
+
+
+def guid_of(target: Target) -> int:
+    guid = getattr(target, "guid", target)
+    if not (isinstance(guid, int) and 0 <= guid < 2**64):
+        raise InputError(f"Expected an object or its guid, not {target!r}.")
+    return guid
 
 
 class Objects(Subject):
+    """Iterating gives all that is in sight, the bot's items included and the bot itself not."""
+
     def __init__(self, world: "World") -> None:
         super().__init__(world)
         self._by_guid: dict[int, WorldObject] = {}
+        self._keeps_names = False
 
     def __iter__(self) -> Iterator[WorldObject]:
         return iter(list(self._by_guid.values()))
 
+    def __len__(self) -> int:
+        return len(self._by_guid)
+
     def get(self, guid: int) -> WorldObject | None:
         return self._by_guid.get(guid)
 
+    def nearby(
+        self,
+        kind: str | None = None,
+        *,
+        name: str | None = None,
+        entry: int | None = None,
+        radius: float = math.inf,
+    ) -> list[WorldObject]:
+        """What has a place and passes these filters, nearest first. A name has to be known."""
+        if kind is not None and kind not in _KINDS:
+            raise InputError(f"Unknown kind of object {kind!r}. {suggestion(kind, _KINDS)}")
+        found = [
+            (thing.distance, thing)
+            for thing in self._by_guid.values()
+            if thing._place is not None
+            and kind in (None, thing.kind)
+            and entry in (None, thing.entry)
+            and (name is None or name.casefold() == (thing.name or "").casefold())
+        ]
+        found.sort(key=lambda pair: pair[0])
+        return [thing for distance, thing in found if distance <= radius]
+
+    def nearest(
+        self,
+        kind: str | None = None,
+        *,
+        name: str | None = None,
+        entry: int | None = None,
+        radius: float = math.inf,
+    ) -> WorldObject | None:
+        return next(iter(self.nearby(kind, name=name, entry=entry, radius=radius)), None)
+
+    @overload
+    async def find(self, kind: Literal["creature"], **filters: Any) -> Creature: ...
+    @overload
+    async def find(self, kind: Literal["player"], **filters: Any) -> Player: ...
+    @overload
+    async def find(self, kind: Literal["game object"], **filters: Any) -> GameObject: ...
+    @overload
+    async def find(self, kind: str | None = None, **filters: Any) -> WorldObject: ...
+    async def find(
+        self, kind: str | None = None, *, timeout: float | None = None, **filters: Any
+    ) -> WorldObject:
+        """As `nearest`, but this learns names, and waits for such an object to come into sight."""
+        session = self._session
+        wanted = ", ".join(filter(None, [kind, *(f"{k} {v!r}" for k, v in filters.items())]))
+        deadline = session.now() + (session.timeout if timeout is None else timeout)
+        while True:
+            await self.learn_names()
+            if (thing := self.nearest(kind, **filters)) is not None:
+                return thing
+            if session.now() >= deadline:
+                seen = ", ".join(dict.fromkeys(map(str, self.nearby(kind)[:8]))) or "nothing"
+                raise ActionError(f"Found no object ({wanted or 'any'}). Nearest: {seen}.")
+            await self._world.barrier.wait(1)
+
+    async def learn_names(self) -> None:
+        """Ask for the names of all that is in sight. Those that are known cost nothing."""
+        await self._world.names.fetch(key for thing in self if (key := thing._key))
+
+    def keep_names(self) -> None:
+        """From now on, ask for each object's name as it appears."""
+        self._keeps_names = True
+        for thing in self:
+            self._ask_name(thing)
+
+    async def target(self, target: Target | None) -> None:
+        """Select an object, or with None nothing. Most GM commands act on the selection."""
+        guid = 0 if target is None else guid_of(target)
+        await self._world.acting.tell("CMSG_SET_SELECTION", guid=guid)
+
+    async def use(self, target: Target) -> None:
+        """Click a game object: a door, a lever, a chair. Servers do not say if that worked."""
+        thing = self.seen(target, "use")
+        if not isinstance(thing, GameObject):
+            raise cannot(f"use {thing}", "it is not a game object")
+        await self._world.acting.tell("CMSG_GAMEOBJ_USE", guid=thing.guid)
+
+    async def walk_to(
+        self, target: Target, *, within: float = 3.0, timeout: float | None = None
+    ) -> WalkEnd:
+        """Run straight up to an object, following it if it moves, and face it."""
+        if not 0 <= within < math.inf:
+            raise InputError(f"within must be a number of yards, not {within}.")
+        self._world.acting.check_in_world()
+        body, walker = self._world.body, self._world.walker
+        end: WalkEnd = Arrived(body.position)
+        for _ in range(_MOST_LEGS):
+            thing = self.seen(target, "walk to")
+            there, distance = thing.position, thing.distance
+            if there is None:
+                raise cannot(f"walk to {thing}", "it has no place in the world")
+            if distance <= within + 0.01:
+                walker.face(there.x, there.y)
+                return end
+            part = 1 - within / distance
+            x, y, z = (a + (b - a) * part for a, b in zip(body.point, there.point, strict=True))
+            end = await walker.walk([(x, y, z)], timeout)
+            if not isinstance(end, Arrived):
+                return end
+        raise cannot(f"walk to {thing}", "it keeps moving away")
+
+    def seen(self, target: Target, verb: str) -> WorldObject:
+        """The object, which has to be in sight for the bot to `verb` it."""
+        guid = guid_of(target)
+        if (thing := self._by_guid.get(guid)) is None:
+            name = target if isinstance(target, WorldObject) else repr(Guid(guid))
+            raise cannot(f"{verb} {name}", "it is not in sight")
+        return thing
+
     def forget_all(self) -> None:
-        self._by_guid.clear()
+        for guid in list(self._by_guid):
+            self._forget(guid)
+
+    def _forget(self, guid: int) -> None:
+        if (thing := self._by_guid.pop(guid, None)) is not None:
+            thing.in_sight = False
+            self._world.motion.halt(thing)
+            self._world.auras.forget(guid)
+            if self._session.listeners:
+                self._session.emit(Vanished(thing))
+
+    def _ask_name(self, thing: WorldObject) -> None:
+        if key := thing._key:
+            self._world.names.ask(key)
 
     @handles("SMSG_UPDATE_OBJECT", "SMSG_COMPRESSED_UPDATE_OBJECT")
     def _on_update(self, update: Update) -> None:
         world, known = self._world, self._by_guid
+        fields: Any
         for kind, guid, type_, placement, fields, guids in update.blocks:
             if guid is None:
                 if kind == blocks.OUT_OF_RANGE:
                     for gone in guids or ():
-                        known.pop(gone, None)
+                        self._forget(gone)
             elif guid == world.guid:
                 if fields is not None:
                     world.me.update(fields, created=type_ is not None)
                 if placement is not None:
                     world.travel.on_own_creation(placement)
-            else:
+            elif (thing := known.get(guid)) is not None:
                 if type_ is not None:
-                    known[guid] = WorldObject(guid, type_)
-                if (thing := known.get(guid)) is not None:
-                    thing.fields.update(fields or ())
-                    if placement is not None:
-                        thing.pose = placement.info[3:7] if placement.info else placement.pose
+                    thing.fields = fields
+                elif fields is not None:
+                    thing.fields.update(fields)
+                if placement is not None:
+                    world.motion.place(thing, placement)
+            elif type_ is not None and placement is not None:
+                thing = known[guid] = CLASSES.get(type_, WorldObject)(world, guid, fields)
+                world.motion.place(thing, placement)
+                if self._keeps_names:
+                    self._ask_name(thing)
+                if self._session.listeners:
+                    self._session.emit(Appeared(thing))
 
     @handles("SMSG_DESTROY_OBJECT")
     def _on_destroy(self, message: Any) -> None:
-        self._by_guid.pop(message.guid, None)
-
-    @handles(*MOVES, *OBSERVED_MOVES)
-    def _on_move(self, move: Move) -> None:
-        if (thing := self._by_guid.get(move.guid)) is not None:
-            thing.pose = move.info[3:7]
-
-    @handles("MSG_MOVE_HEARTBEAT")
-    def _on_heartbeat(self, move: Move) -> None:
-        if move.guid == self._world.guid:
-            self._world.travel.put_back(move.info)
+        self._forget(message.guid)

@@ -1,15 +1,16 @@
 """The server's orders about movement. Each is obeyed and acknowledged with its counter."""
 
 import math
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.events import KnockedBack, RootChanged, SpeedChanged
 from wowprobe.client.ticker import ticker
-from wowprobe.client.world.subject import Subject, handles
+from wowprobe.client.world.subject import Subject, family, handles
 from wowprobe.errors import ProtocolError
 from wowprobe.position import Point
-from wowprobe.protocol.messages.movement import FlagOrder, SpeedOrder, flag_orders, speed_orders
+from wowprobe.protocol.builds import WRATH
+from wowprobe.protocol.messages.movement import SpeedOrder, flag_orders, speed_orders
 from wowprobe.protocol.movement_info import Jump
 
 if TYPE_CHECKING:
@@ -18,22 +19,17 @@ if TYPE_CHECKING:
 _GRAVITY = 19.291105
 _LONGEST_FLIGHT = 10.0
 
-_speed_orders, _flag_orders = cache(speed_orders), cache(flag_orders)
+_flag_orders = cache(flag_orders)
 
 
 class Orders(Subject):
     def __init__(self, world: "World") -> None:
         super().__init__(world)
-        session = world.session
         self._thrown_from: Point = (0.0, 0.0, 0.0)
         self._thrown_at = 0.0
-        for name, speed in _speed_orders(session.build).items():
-            session.handlers[name] = (partial(Orders._on_speed, self, speed),)
-        for name, flag in _flag_orders(session.build).items():
-            session.handlers[name] = (partial(Orders._on_flag, self, flag),)
-        session.on_close.append(lambda: ticker().remove(self._fly))
+        world.session.on_close.append(lambda: ticker().remove(self._fly))
 
-    def _on_speed(self, order: SpeedOrder, message: Any) -> None:
+    def _on_speed(self, message: Any, order: SpeedOrder) -> None:
         body = self._world.body
         if message.guid != self._world.guid:
             return
@@ -44,8 +40,8 @@ class Orders(Subject):
         body.acknowledge(order.ack, counter=message.counter, info=body.info(), speed=message.speed)
         self._session.emit(SpeedChanged(order.speed, message.speed))
 
-    def _on_flag(self, order: FlagOrder, message: Any) -> None:
-        body = self._world.body
+    def _on_flag(self, message: Any, name: str) -> None:
+        body, order = self._world.body, _flag_orders(self._session.build)[name]
         if message.guid != self._world.guid:
             return
         is_root = order.flag == body.flag.root
@@ -103,3 +99,8 @@ class Orders(Subject):
         event = KnockedBack(body.position)
         self._world.walker.interrupt(event)
         self._session.emit(event)
+
+    _handlers = (  # the latest build has every order
+        *family(_on_speed, speed_orders(WRATH)),
+        *family(_on_flag, {name: name for name in flag_orders(WRATH)}),
+    )

@@ -1,11 +1,15 @@
-"""The base of a subject: a piece of state, and the messages that change it."""
+"""The base of a subject: a piece of state, the messages that change it, and its actions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from wowprobe.client.session import Routes
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
 
+T = TypeVar("T")
 Handler = TypeVar("Handler", bound=Callable[[Any, Any], None])
 
 
@@ -19,18 +23,35 @@ def handles(*names: str) -> Callable[[Handler], Handler]:
     return mark
 
 
+def family(
+    method: Callable[[Any, Any, T], None], members: Mapping[str, T]
+) -> Iterator[tuple[str, Callable[[Any, Any], None]]]:
+    """Rows of `_handlers` for messages that differ in one value, which `method` gets last."""
+
+    def bound(value: T) -> Callable[[Any, Any], None]:
+        return lambda subject, message: method(subject, message, value)
+
+    return ((name, bound(value)) for name, value in members.items())
+
+
 class Subject:
-    _handlers: ClassVar[dict[str, tuple[str, ...]]] = {}
+    _handlers: ClassVar[tuple[tuple[str, Callable[[Any, Any], None]], ...]] = ()
+    """Each message's name and its method. Those that `@handles` marks are added."""
 
     def __init_subclass__(cls) -> None:
-        own = {name: m.handles for name, m in vars(cls).items() if hasattr(m, "handles")}
-        cls._handlers = cls._handlers | own
+        marked = [method for method in vars(cls).values() if hasattr(method, "handles")]
+        cls._handlers += tuple((name, method) for method in marked for name in method.handles)
 
     def __init__(self, world: "World") -> None:
         self._world = world
         self._session = world.session
-        handlers = world.session.handlers
-        for method, names in self._handlers.items():
-            one = (getattr(self, method),)
-            for name in names:
-                handlers[name] = handlers[name] + one if name in handlers else one
+
+
+@cache
+def routes(kinds: tuple[type[Subject], ...]) -> Routes:
+    """Which method of which of these takes each message. All bots share the one table."""
+    table: Routes = {}
+    for index, kind in enumerate(kinds):
+        for name, method in kind._handlers:
+            table[name] = (*table.get(name, ()), (index, method))
+    return table

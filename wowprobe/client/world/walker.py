@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from wowprobe.client.events import Arrived, KnockedBack, PutBack, Teleported
+from wowprobe.client.events import Arrived, Carried, KnockedBack, PutBack, Teleported
 from wowprobe.client.ticker import TICK, ticker
 from wowprobe.client.world.subject import Subject
 from wowprobe.errors import ActionError, DeadlineError
@@ -15,7 +15,7 @@ from wowprobe.position import Point
 if TYPE_CHECKING:
     from wowprobe.client.world import World
 
-WalkEnd = Arrived | Teleported | PutBack | KnockedBack
+WalkEnd = Arrived | Teleported | PutBack | KnockedBack | Carried
 
 HEARTBEAT = 0.5
 _HEARTBEAT_NEAR_TRIGGER = 0.2
@@ -88,7 +88,7 @@ class Walker(Subject):
     def _tick(self, now: float) -> None:
         body, route = self._body, self._route
         speed = body.speeds["run"]
-        if self._checker.halted or not body.ready or body.jump or not speed > 0:
+        if self._checker.halted or not body.ready or body.jump or body.held or not speed > 0:
             self._wait(now)
         elif body.flags & body.flag.forward:
             self._run(now, speed)

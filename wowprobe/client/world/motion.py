@@ -1,0 +1,109 @@
+"""How the objects in sight move."""
+
+from typing import TYPE_CHECKING, Any
+
+from wowprobe.client.world.path import Path
+from wowprobe.client.world.subject import Subject, family, handles
+from wowprobe.client.world.things import Unit, WorldObject
+from wowprobe.errors import ProtocolError
+from wowprobe.protocol.messages import paths
+from wowprobe.protocol.messages.movement import MOVES, OBSERVED_MOVES, Move
+from wowprobe.protocol.update_blocks import Placement, speed_names
+
+if TYPE_CHECKING:
+    from wowprobe.client.world import World
+
+_MODES = {"SMSG_SPLINE_MOVE_SET_RUN_MODE": False, "SMSG_SPLINE_MOVE_SET_WALK_MODE": True}
+_BUNDLE = "SMSG_COMPRESSED_MOVES"
+
+
+class Motion(Subject):
+    def __init__(self, world: "World") -> None:
+        super().__init__(world)
+        self._things = world.objects._by_guid
+        self._cyclic = paths.cyclic_flag(world.session.build)
+
+    def place(self, thing: WorldObject, placement: Placement) -> None:
+        info, spline = placement.info, placement.spline
+        if info is None:
+            aboard = placement.aboard
+            thing._place = (*aboard[:3], aboard[6]) if aboard else placement.pose
+            return
+        thing._place = info
+        if isinstance(thing, Unit):
+            thing._speeds = placement.speeds or ()
+            thing.is_walking = bool(info.flags & self._world.body.flag.walking)
+        # The first and last points only shape the curve. On a transport, all are relative to it.
+        if spline is not None and len(spline.points) > 3 and info.transport is None:
+            start = self._session.now() - spline.elapsed_ms / 1000
+            cyclic = bool(spline.flags & self._cyclic)
+            points = spline.points[1 : -2 if cyclic else -1]
+            duration = spline.duration_ms / 1000
+            thing._place = Path(points, start, duration, cyclic=cyclic, facing=spline.final_angle)
+
+    def halt(self, thing: WorldObject) -> None:
+        if isinstance(thing._place, Path):
+            thing._place = thing._place.pose(self._session.now())
+
+    @handles(*(MOVES.keys() - {"MSG_MOVE_HEARTBEAT"}), *OBSERVED_MOVES)
+    def _on_move(self, move: Move) -> None:
+        if (thing := self._things.get(move.guid)) is not None:
+            thing._place = move.info
+
+    @handles("MSG_MOVE_HEARTBEAT")
+    def _on_heartbeat(self, move: Move) -> None:
+        if (thing := self._things.get(move.guid)) is not None:
+            thing._place = move.info
+        elif move.guid == self._world.guid:
+            self._world.travel.put_back(move.info)
+
+    @handles("SMSG_MONSTER_MOVE")
+    def _on_spline(self, move: Any) -> None:
+        thing, own, route = self._things.get(move.guid), move.guid == self._world.guid, move.route
+        if thing is None and not own:
+            return
+        points, facing = paths.route_points(self._session.build, move), move.final_angle
+        if facing is None and points[0] == points[-1]:
+            before = self._world.body.position if thing is None else thing.position
+            facing = before.facing if before else None
+        path = Path(
+            points,
+            self._session.now(),
+            route.duration_ms / 1000 if route else 0.0,
+            cyclic=bool(route and route.flags & self._cyclic),
+            facing=facing,
+        )
+        if thing is None:
+            self._world.ride.begin(path, move.id)
+        else:
+            thing._place = path
+
+    @handles(_BUNDLE)
+    def _on_bundle(self, bundle: Any) -> None:
+        session = self._session
+        for opcode, body in paths.bundled(bundle.content):
+            if opcode == session.codec.server[_BUNDLE].opcode:
+                raise ProtocolError(f"{_BUNDLE} holds another of its kind.")
+            session.receive(opcode, body)
+
+    @handles("SMSG_SPLINE_MOVE_ROOT")
+    def _on_root(self, message: Any) -> None:
+        if (thing := self._things.get(message.guid)) is not None:
+            self.halt(thing)
+
+    def _on_mode(self, message: Any, walking: bool) -> None:
+        if isinstance(unit := self._things.get(message.guid), Unit):
+            unit.is_walking = walking
+
+    def _on_speed(self, message: Any, kind: str) -> None:
+        if isinstance(unit := self._things.get(message.guid), Unit):
+            speeds = {**unit.speeds, kind: message.speed}
+            unit._speeds = tuple(speeds.get(name, 0.0) for name in speed_names(self._session.build))
+            unit._place = message.get("info") or unit._place
+        elif message.guid == self._world.guid and 0 <= message.speed < float("inf"):
+            self._world.body.speeds[kind] = message.speed
+
+    _handlers = (
+        *family(_on_mode, _MODES),
+        *family(_on_speed, paths.SPLINE_SPEEDS | paths.PLAYER_SPEEDS),
+    )

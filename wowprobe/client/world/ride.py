@@ -1,0 +1,83 @@
+"""The server moving the bot along a spline, as in a charge, a fear or a flight."""
+
+from typing import TYPE_CHECKING, Any
+
+from wowprobe.client.events import Carried, RootChanged
+from wowprobe.client.ticker import ticker
+from wowprobe.client.world.path import Path
+from wowprobe.client.world.subject import Subject, handles
+from wowprobe.position import Position
+
+if TYPE_CHECKING:
+    from wowprobe.client.world import World
+
+
+class Ride(Subject):
+    def __init__(self, world: "World") -> None:
+        super().__init__(world)
+        self._ride: tuple[Path, int, float] | None = None
+        """The path, its id, and the body's `jumped_at` when it began."""
+        self._in_control = True
+
+    def begin(self, path: Path, id: int) -> None:
+        body = self._world.body
+        body.stand()
+        body.held, self._ride = True, (path, id, body.jumped_at)
+        self._follow(self._session.now())
+        if self._ride is not None:
+            ticker().add(self._follow)
+
+    def _follow(self, now: float) -> None:
+        body = self._world.body
+        if self._ride is None or self._session.error is not None:
+            self._end()
+            return
+        path, id, jumped_at = self._ride
+        if jumped_at != body.jumped_at:  # a teleport has cut it short
+            self._end()
+        else:
+            x, y, z, body.facing = path.pose(now)
+            body.point = (x, y, z)
+            if not path.is_over(now):
+                return
+            body.place(body.map, Position(body.map, x, y, z, body.facing))
+            self._end()
+            event = Carried(body.position)
+            self._world.walker.interrupt(event)
+            self._session.emit(event)
+        # Until this comes, vmangos drops all movement.
+        body.acknowledge("CMSG_MOVE_SPLINE_DONE", info=body.info(), id=id)
+        if body.ready:
+            self._world.checker.after_jump()
+
+    def _end(self) -> None:
+        ticker().remove(self._follow)
+        self._ride, self._world.body.held = None, not self._in_control
+
+    @handles("SMSG_CLIENT_CONTROL_UPDATE")
+    def _on_control(self, message: Any) -> None:
+        body = self._world.body
+        if message.guid != self._world.guid or bool(message.allowed) == self._in_control:
+            return
+        self._in_control = bool(message.allowed)
+        body.held = not self._in_control or self._ride is not None
+        if self._in_control:
+            body.acknowledge("CMSG_SET_ACTIVE_MOVER")
+        else:
+            body.stand()
+
+    @handles("SMSG_SPLINE_MOVE_ROOT")
+    def _on_root(self, message: Any) -> None:
+        self._set_root(message.guid, True)
+
+    @handles("SMSG_SPLINE_MOVE_UNROOT")
+    def _on_unroot(self, message: Any) -> None:
+        self._set_root(message.guid, False)
+
+    def _set_root(self, guid: int, on: bool) -> None:
+        """While the server moves the bot, it gives such orders with no counter to acknowledge."""
+        body = self._world.body
+        if guid == self._world.guid and on != body.rooted:
+            body.stand()
+            body.flags ^= body.flag.root
+            self._session.emit(RootChanged(on))
