@@ -127,6 +127,7 @@ def test_rows_with_column_lists_need_no_schema(tmp_path):
         (f"UPDATE creature SET id = 1\nDELETE FROM {T} WHERE id = 1;", "`;` is missing"),
         (f"INSERT INTO creature VALUES (1)\nUPDATE {T} SET patch = 1;", "`;` is missing"),
         (f"CREATE TABLE other (id int)\nTRUNCATE {T};", "`;` is missing"),
+        (f"INSERT {T} SET id = 1 ON DUPLICATE KEY UPDATE id = VALUES();", "no column"),
         (f"ALTER TABLE {T} DROP nothing;", "no column `nothing`"),
         (f"ALTER TABLE {T} ADD name text;", "already a column"),
         (f"ALTER TABLE {T} TWIST;", "not understood"),
@@ -239,6 +240,7 @@ def test_a_missing_file_or_an_empty_folder_is_named(tmp_path):
         "mysql:/me:hunter2@host/db",
         "postgres://me:hunter2@host/db",
         "me:hunter2@host/db",
+        "project/me:hunter2@host/db",
     ],
 )
 def test_a_malformed_url_is_not_echoed(url):

@@ -33,7 +33,8 @@ class DatabaseUrl:
 
 def is_url(text: str) -> bool:
     """Also true of a mistyped URL, which must not be echoed as the name of a missing file."""
-    return bool(re.search(r"(?is)://|^\s*(?:mysql|mariadb):|^(?![a-z]:[\\/])[^/\\]*:.*@", text))
+    # Of a path, only a Windows drive has a colon, and a slash follows that.
+    return bool(re.search(r"(?is)://|(?:mysql|mariadb):|:(?![/\\]).*@", text))
 
 
 def parse_url(text: str) -> DatabaseUrl:

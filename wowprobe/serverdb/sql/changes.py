@@ -86,7 +86,7 @@ class Upsert:
 
         def offered(node: exp.Expr) -> exp.Expr:
             if isinstance(node, exp.Anonymous) and node.name.upper() in ("VALUES", "VALUE"):
-                column = node.expressions[0].name if node.expressions else ""
+                column = "".join(part.name for part in node.expressions if part)
             elif isinstance(node, exp.Column) and node.table.lower() == self._alias:
                 column = node.name
             else:

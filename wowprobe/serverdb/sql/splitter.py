@@ -29,18 +29,19 @@ _NEXT_VERB = r"\s*+(?i:UPDATE|INSERT|REPLACE|DELETE|ALTER|TRUNCATE)\s"
 
 
 def _body(delimiter: str, *, wary: bool = False) -> str:
-    """Text up to a delimiter. It stops short of anything that the end of a chunk may have cut."""
+    """Text up to a delimiter. It stops short of anything that the end of a chunk may have cut.
+
+    Nearly all the time that a large dump takes is spent here, so the common cases come first.
+    """
     stops = "'\"`#/-;" + delimiter[0] + "\n" * wary
-    options = [r"-(?=[^-]|-\S)", QUOTED, COMMENT, r"/(?=[^*])"]
+    plain = f"[^{re.escape(stops)}]*+"
+    options = [r"'[^'\\]*+'", r"-[0-9]", r"-(?=[^-]|-\S)", f"(?:{QUOTED}|{COMMENT})", r"/(?=[^*])"]
     if wary:  # A line that starts with a verb may be a statement of ours, after a forgotten `;`.
-        options.insert(2, rf"\n(?!{_NEXT_VERB})")
+        options[2:2] = [r"\n\t?\(", rf"\n(?!{_NEXT_VERB})"]
     if delimiter[0] not in "/-;":
         options.append(re.escape(delimiter[0]))
-    special = "|".join(options)
-    if delimiter != ";":
-        special = f"(?!{re.escape(delimiter)})(?:{special})"
-    plain = f"[^{re.escape(stops)}]*+"
-    return f"(?-i:{plain}{many(f'(?:{special}){plain}')})"
+    guard = "" if delimiter == ";" else f"(?!{re.escape(delimiter)})"
+    return f"(?-i:{plain}{many(*(guard + option + plain for option in options))})"
 
 
 @functools.lru_cache(maxsize=16)
@@ -51,7 +52,9 @@ def _patterns(delimiter: str, tables: frozenset[str]) -> tuple[re.Pattern[str], 
         rf"(?:{insert}{other}(?=\(|VALUE|SE)|UPDATE\s++{other}SET\b"
         rf"|DELETE\s++FROM\s++{other}WHERE\b)"
     )
-    run = many(f"{_GAP}{head}{_body(delimiter, wary=True)};(?!;)")
+    ours = "|".join(map(re.escape, tables))
+    usual = rf"(?-i:\n*+INSERT INTO `(?!(?:{ours})`)[a-z_0-9]++` (?=[V(]))"  # a short cut
+    run = many(f"(?:{usual}|{_GAP}{head}){_body(delimiter, wary=True)};(?!;)")
     return pattern(head), pattern(run), pattern(_body(delimiter))
 
 
