@@ -29,6 +29,8 @@ class Checker(Subject):
         super().__init__(world)
         self.latch = latch
         self.enabled = True
+        self.always_halt = False
+        """Wait for the server before each claim, so that nothing can overtake it."""
         self.claims = 0
         self.halted = False
         """Whether the bot has to stand still, as a claim waits for the server."""
@@ -47,7 +49,7 @@ class Checker(Subject):
             self._world.barrier.handled_until > body.jumped_at
             or self._session.now() - body.jumped_at > _TELEPORT_LAG
         )
-        if body.jump is not None or (caught_up and speed <= _SAFE_SPEED):
+        if body.jump is not None or (caught_up and speed <= _SAFE_SPEED and not self.always_halt):
             self._claim(entry.trigger)
         else:
             body.stand()

@@ -44,7 +44,8 @@ class Travel(Subject):
             self._session.emit(LoggedIn(me.name, me.level, body.position))
         else:
             self._teleported(origin)
-        self._world.barrier.after_transfer(lambda: self._take_control(entry))
+        placed_at = body.jumped_at
+        self._world.barrier.after_transfer(lambda: self._take_control(entry, placed_at))
 
     def put_back(self, info: MovementInfo) -> None:
         """The anti-cheat rejects a move by reporting the bot's own last position to it."""
@@ -59,9 +60,11 @@ class Travel(Subject):
         body.report("MSG_MOVE_STOP")
         self._world.checker.after_jump()
 
-    def _take_control(self, entry: int) -> None:
+    def _take_control(self, entry: int, placed_at: float) -> None:
         # Sent any earlier, this can be lost with the movement queue, and all movement with it.
         if entry == self._entries and not self._entering:
+            if self._world.body.jumped_at == placed_at:  # the server itself chose this position
+                self._world.barrier.handled_until = self._session.now()
             self._session.send("CMSG_SET_ACTIVE_MOVER", guid=self._world.guid)
             self._world.body.become_ready()
             self._world.checker.after_jump()
