@@ -57,8 +57,7 @@ class World:
 
     def volume(self, trigger: int) -> AreaTrigger | None:
         """The server's own idea of a volume."""
-        volumes = self.tables.volumes
-        return volumes.get(trigger) if volumes else self.triggers.get(trigger)
+        return self.tables.volumes.get(trigger) or self.triggers.get(trigger)
 
     def trigger_dbc(self) -> bytes:
         """An AreaTrigger.dbc for clients of this world."""
