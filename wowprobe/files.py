@@ -25,14 +25,28 @@ def read_text(path: StrPath, *, limit: int) -> str:
         raise InputError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
 
 
+def check_writable(path: StrPath) -> None:
+    """Raise now what `write_atomically` would raise after a long run."""
+    target = Path(path).resolve()
+    folder = next(parent for parent in target.parents if parent.exists())
+    if target.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.")
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"Cannot write {path}: {folder} is not a folder that we may write to.")
+
+
 def write_atomically(path: StrPath, content: str | bytes) -> None:
     """Replace the file in one step, so that a crash leaves either the old or the new one."""
     target = Path(path).resolve()
     draft = target.parent / f".{target.name}.{uuid4().hex}"
+    data = content.encode() if isinstance(content, str) else content
     try:
+        if target.exists() and not target.is_file():  # such as /dev/null, which must stay
+            target.write_bytes(data)
+            return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.write_bytes(data)
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)

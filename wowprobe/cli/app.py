@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from wowprobe.cli import dbc, demo, lint, lists, login, sandbox, triggers
+from wowprobe.cli import accounts, dbc, demo, doctor, lint, lists, login, probe, sandbox, triggers
 from wowprobe.cli.options import group
 
 app = group("A headless World of Warcraft client for testing your own server.")
@@ -14,6 +14,9 @@ app.command()(lists.realms)
 app.command()(lists.characters)
 app.command()(sandbox.sandbox)
 app.command()(lint.lint)
+app.command()(probe.probe)
+app.command()(doctor.doctor)
+app.command()(accounts.accounts)
 app.add_typer(triggers.app, name="triggers")
 app.add_typer(dbc.app, name="dbc")
 

@@ -7,11 +7,12 @@ from wowprobe.cli.options import Json, with_settings
 
 if TYPE_CHECKING:
     from wowprobe.config.settings import Settings
+    from wowprobe.sandbox import Sandbox
 
 
 @with_settings("build")
 def demo(settings: "Settings", json: Json = False) -> None:
-    """Walk through portals in an offline realm. Needs no server and no game data."""
+    """Walk through and probe the portals of an offline realm. Needs no server and no game data."""
     import wowprobe
     from wowprobe.cli.running import run, show_event
 
@@ -21,7 +22,7 @@ def demo(settings: "Settings", json: Json = False) -> None:
             output.line(text, color="cyan")
 
     def show(event: wowprobe.Event) -> None:
-        if not isinstance(event, wowprobe.Heard):
+        if not (isinstance(event, wowprobe.Heard) or getattr(event, "chatty", False)):
             show_event(event.to_json(), json=json)
 
     async def tour(bot: wowprobe.Bot) -> None:
@@ -47,5 +48,26 @@ def demo(settings: "Settings", json: Json = False) -> None:
                 *who, build=settings.build, data=realm.triggers, character="Demo", on_event=show
             ) as bot:
                 await tour(bot)
+            narrate("Now four bots probe every portal and gate. One portal is broken on purpose.")
+            await _sweep(realm, json)
 
     run(main())
+
+
+async def _sweep(realm: "Sandbox", json: bool) -> None:
+    from wowprobe.cli import results
+    from wowprobe.cli.logs import hush
+    from wowprobe.probe.knowledge import Knowledge
+    from wowprobe.probe.plan import plan
+    from wowprobe.probe.sweep import Sweep
+    from wowprobe.probe.temporary import Access, numbered
+
+    hush()
+    known = Knowledge.of(realm.build, realm.triggers, realm.world.tables)
+    access = Access(realm.address, realm.password, realm.build.number)
+    report = await Sweep(access, numbered("demo", 4), known, plan(known)).run()
+    if json:
+        for result in report.results:
+            output.json_line({"event": "probed", **result.to_json()})
+    else:
+        results.show(report, explain=False)

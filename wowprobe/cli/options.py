@@ -26,6 +26,7 @@ _SHARED: dict[str, tuple[Any, str, str]] = {
     "data": (str, "PATH", "AreaTrigger.dbc, its folder, a server's data or the game's folder."),
     "tables": (list[str], "PATH_OR_URL", "An SQL file, a folder or mysql://user@host/db. Repeats."),
     "patch": (int, "N", "vmangos's WowPatch setting, from 0 (1.2) to 10 (1.12).  [default: 10]"),
+    "core": (str, "NAME", "vmangos, cmangos, mangos, trinitycore or azerothcore."),
     "timeout": (float, "SECONDS", "How long to wait for each answer.  [default: 15]"),
     "config": (Path, "FILE", "Settings in TOML.  [default: wowprobe.toml]"),
     "log_level": (str, "LEVEL", "debug, info, warning or error.  [default: info]"),

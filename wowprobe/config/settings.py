@@ -31,6 +31,7 @@ class Settings:
     data: str | None = None
     tables: list[str] | str = field(default_factory=list, repr=False)  # a URL may hold a password
     patch: int | None = None
+    core: Literal["vmangos", "cmangos", "mangos", "trinitycore", "azerothcore"] | None = None
     timeout: float = 15.0
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     log_format: Literal["text", "json"] = "text"

@@ -1,0 +1,144 @@
+"""Checks that a server is ready for probes, and names what to change where it is not."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from wowprobe.client.login import list_realms
+from wowprobe.errors import ActionError, LoginRefusedError, ServerError, WardenError
+from wowprobe.log import log
+from wowprobe.probe.knowledge import Knowledge
+from wowprobe.probe.pilot import Pilot
+from wowprobe.probe.temporary import Access
+from wowprobe.probe.witness import server_view, stored_position
+
+T = TypeVar("T")
+
+_RETRY = 1.0
+_WARDEN_DELAY = 1.0
+"""Seconds to listen for it. vmangos starts Warden 0.2 s into a session."""
+_NO_SUCH_QUEST = 9_999_999
+_SAMPLE = 3
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Literal["ok", "warning", "failed"]
+    message: str
+    by_server: bool = False
+    """Whether it failed because the server was unreachable or refused us."""
+
+
+async def examine(
+    access: Access, accounts: Sequence[str], known: Knowledge, wait: float
+) -> AsyncIterator[Check]:
+    """For up to `wait` seconds, a server that is not up yet is tried again."""
+    deadline = asyncio.get_running_loop().time() + wait
+    yield _data(known)
+    pilot, step = Pilot(access, accounts[0], known), "logon"
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(pilot.leave)
+        try:
+            for account in accounts:
+                who = (access.server, account, access.password)
+                realms = await _patiently(
+                    lambda: list_realms(*who, build=access.build, timeout=access.timeout),  # noqa: B023
+                    deadline,
+                )
+            names = ", ".join(f"{realm.name} at {realm.address}" for realm in realms) or "none"
+            yield Check(
+                step, "ok", f"{len(accounts)} of {len(accounts)} accounts. Realms: {names}."
+            )
+            step, account = "world", accounts[0]
+            await _patiently(pilot.board, deadline)
+            yield Check(
+                step, "ok", f"A new character entered at {known.place(pilot.bot.position)}."
+            )
+            await pilot.bot.stay(_WARDEN_DELAY)
+            yield Check("warden", "ok", "The server did not start it.")
+            step = "gm rights"
+            rights = await _rights(pilot)
+            yield rights
+            if rights.status != "failed":
+                step = "movement"
+                yield await _movement(pilot)
+                if check := await _same_volumes(pilot):
+                    yield check
+        except ServerError as error:
+            name = "warden" if isinstance(error, WardenError) else step
+            whose = f"Account {account}: " * (len(accounts) > 1 and step == "logon")
+            yield Check(name, "failed", f"{whose}{error}", by_server=True)
+
+
+async def _patiently(attempt: Callable[[], Awaitable[T]], deadline: float) -> T:
+    clock, told = asyncio.get_running_loop().time, False
+    while True:
+        try:
+            return await attempt()
+        except ServerError as error:
+            if clock() >= deadline or (isinstance(error, LoginRefusedError) and error.permanent):
+                raise
+            if not told:
+                log.warning("Waiting for the server", reason=str(error))
+            told = True
+        await asyncio.sleep(min(_RETRY, deadline - clock()))
+
+
+def _data(known: Knowledge) -> Check:
+    if not known.triggers:
+        return Check("data", "warning", "None is set, so no portal will fire. Give --data.")
+    tables = known.tables
+    rows = f" The tables have {len(tables.teleports)} teleports and {len(tables.inns)} inns."
+    return Check("data", "ok", f"{len(known.triggers)} triggers.{rows * bool(tables.teleports)}")
+
+
+async def _rights(pilot: Pilot) -> Check:
+    core = pilot.core
+    try:
+        await pilot.check_rights()
+    except LoginRefusedError as error:
+        return Check("gm rights", "failed", str(error))
+    try:
+        await pilot.run(core.add_quest.format(quest=_NO_SUCH_QUEST))
+    except ActionError:
+        text = f"Enough for portals. Explore quests need an account of level {core.security}."
+        return Check("gm rights", "warning", text)
+    untried = f" Those for {core.name} are taken from its source, and have met no real server."
+    return Check("gm rights", "ok", f"The set-up commands are allowed.{untried * (not core.tried)}")
+
+
+async def _movement(pilot: Pilot) -> Check:
+    bot = pilot.bot
+    await bot.walk_to(bot.position.x + 2, bot.position.y, bot.position.z)
+    await bot.barrier()
+    stored = await stored_position(pilot)
+    if stored is None:
+        return Check("movement", "warning", f"`{pilot.core.where}` gave no position to compare.")
+    if stored.distance_to(bot.position) > 0.1:
+        text = f"The bot is at {bot.position}, but the server has {stored}. Check its anti-cheat."
+        return Check("movement", "failed", text)
+    return Check("movement", "ok", "The server followed a walk of 2 yd.")
+
+
+async def _same_volumes(pilot: Pilot) -> Check | None:
+    """A sample, to catch data that belongs to another server."""
+    volumes = list(pilot.known.triggers)
+    sample = volumes[len(volumes) // (2 * _SAMPLE) :: max(len(volumes) // _SAMPLE, 1)][:_SAMPLE]
+    views = [(volume, await server_view(pilot, volume.id)) for volume in sample]
+    if not any(view for _, view in views):
+        return None
+    differ = [
+        str(volume.id)
+        for volume, view in views
+        if view and not (view.center and view.center.distance_to(volume.center) < 1)
+    ]
+    if differ:
+        text = (
+            f"Of {len(views)} sampled volumes, the server lacks or has moved {', '.join(differ)}."
+            " Check that --data is what this server's players have."
+        )
+        return Check("volumes", "warning", text)
+    return Check("volumes", "ok", f"{len(views)} sampled volumes are where the server has them.")

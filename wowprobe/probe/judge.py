@@ -1,0 +1,133 @@
+"""From what was expected and what was seen to a verdict."""
+
+from wowprobe.config.suite import Outcome
+from wowprobe.probe.causes import CHECK, EFFECT, likely_causes
+from wowprobe.probe.knowledge import Knowledge
+from wowprobe.probe.model import Cause, Expectation, Probe, Result, Sighting, Status
+from wowprobe.probe.stages import evidence, stages
+from wowprobe.triggers.volume import AreaTrigger
+
+_NEIGHBOURHOOD = 15.0
+_WANTED: dict[Outcome, str] = {
+    "teleported": "a teleport",
+    "refused": "a refusal",
+    "rested": "rest",
+    "quest-credit": "quest credit",
+    "battleground": "a battleground's window",
+    "silent": "silence",
+    "not-entered": "no entry",
+}
+_SAYS = {
+    "tables": "the tables expect",
+    "suite": "the suite expects",
+    "baseline": "the baseline has",
+}
+
+
+def mismatch(expected: Expectation, seen: Sighting, known: Knowledge) -> str | None:
+    """What should have been, if what was seen is something else."""
+    source = _SAYS.get(expected.source, "we expect")
+    wanted, landed = expected.landing, seen.landed
+    if seen.outcome not in expected.outcomes:
+        if expected.source == "request":
+            return "it should have done something"
+        where = f" to {known.place(wanted)}" if wanted else ""
+        return f"{source} {_WANTED[expected.outcomes[0]]}{where}"
+    if expected.own_gate and seen.refusal == "raid-only":
+        return f"{source} the portal's own gate to refuse first"
+    if wanted and landed and (gap := landed.distance_to(wanted)) > expected.tolerance:
+        return f"{source} {known.place(wanted)}" + f", {gap:,.1f} yd away" * (
+            wanted.map == landed.map
+        )
+    if expected.message and expected.message.casefold() not in (seen.text or "").casefold():
+        return f'{source} the words "{expected.message}"'
+    return None
+
+
+def unmet(probe: Probe, seen: Sighting, known: Knowledge) -> tuple[Expectation, str] | None:
+    """The first expectation that does not hold, and why."""
+    for expected in probe.expectations:
+        if why := mismatch(expected, seen, known):
+            return expected, why
+    if len(seen.hops) > 1:
+        chain = " -> ".join(str(hop.trigger) for hop in seen.hops)
+        return Expectation("request", (seen.outcome,)), f"that is inside another portal: {chain}"
+    return None
+
+
+def what_happened(seen: Sighting, known: Knowledge) -> str:
+    if seen.outcome == "teleported" and seen.landed:
+        return f"Teleported to {known.place(seen.landed)}"
+    return {
+        "refused": f'Refused: "{seen.text}"',
+        "rested": "The rest flag was clear outside, and set inside",
+        "quest-credit": "The quest was credited",
+        "battleground": "The battleground's window opened",
+        "silent": "The server said nothing, twice",
+        "not-entered": "The client never sent this id",
+    }[seen.outcome]
+
+
+def judge(probe: Probe, seen: Sighting, volume: AreaTrigger, known: Knowledge) -> Result:
+    happened = what_happened(seen, known)
+    causes: tuple[Cause, ...] = ()
+    problem = unmet(probe, seen, known)
+    status: Status
+    if reason := _nothing_to_judge(probe, seen, known, problem is None):
+        status, message = "skipped", f"{happened}. {reason}"
+    elif problem is not None:
+        causes = likely_causes(probe, problem[0], seen, volume, known)
+        happened = f"{happened}, but {problem[1]}"
+        status, message = "failed", f"{happened}. {causes[0].text}"
+    elif seen.tries > 1 and seen.outcome != "silent":
+        status, message = "flaky", f"{happened}, but only at the second try ({probe.setup})."
+    else:
+        status, message = "passed", f"{happened} ({probe.setup}).{_remark(probe, seen, known)}"
+    broke = causes[0].stage if causes else EFFECT if status == "skipped" else None
+    near = (
+        row
+        for row in known.triggers.on_map(volume.map)
+        if row is not volume and row.distance(*seen.parked.point) < _NEIGHBOURHOOD
+    )
+    steps = stages(evidence(probe, seen, volume, known, f"{happened}."), broke)
+    return Result(probe, status, message, "", seen, causes, steps, (volume, *near))
+
+
+def unprepared(probe: Probe, status: Status, code: str, message: str) -> Result:
+    """A result for a probe that never got as far as the walk."""
+    steps = () if status == "skipped" else stages([[message]], CHECK)
+    return Result(probe, status, message, causes=(Cause(code, CHECK, message),), stages=steps)
+
+
+def _nothing_to_judge(
+    probe: Probe, seen: Sighting, known: Knowledge, as_expected: bool
+) -> str | None:
+    """Silence proves nothing by itself. It passes only where a gate or a suite calls for it."""
+    sources = {expected.source for expected in probe.expectations}
+    if as_expected and seen.outcome in ("silent", "not-entered"):
+        if not sources:
+            return "Nothing is expected of this volume."
+        if sources == {"baseline"} and (probe.setup.gm or seen.outcome == "not-entered"):
+            return "So it was in the baseline."
+    if seen.outcome == "not-entered" and seen.other is not None and seen.landed is not None:
+        landings = [e for e in probe.expectations if e.landing is not None]
+        if landings and all(
+            e.landing and seen.landed.distance_to(e.landing) <= e.tolerance for e in landings
+        ):
+            return f"Trigger {seen.other} covers it, and leads to the same place."
+    return None
+
+
+def _remark(probe: Probe, seen: Sighting, known: Knowledge) -> str:
+    row = known.tables.teleports.get(probe.trigger)
+    if seen.outcome == "silent" and not probe.setup.gm:
+        return " The character is kept out, but is not told why."
+    if seen.outcome == "teleported" and row is None and known.tables.teleports:
+        return " The tables have no teleport row for it: this is a script's doing."
+    if (
+        seen.refusal == "raid-only"
+        and row
+        and known.client_kind(row.target.map) not in (None, "raid")
+    ):
+        return " The game's Map.dbc does not have that map as a raid."
+    return ""

@@ -1,0 +1,67 @@
+"""What is known about a server before it is probed: the client's data, and its tables."""
+
+from dataclasses import dataclass
+
+from wowprobe.config.settings import Settings
+from wowprobe.dbc import GameData
+from wowprobe.position import Position
+from wowprobe.probe.cores import Core, choose_core
+from wowprobe.protocol.builds import Build
+from wowprobe.serverdb import ServerTables, load_tables
+from wowprobe.triggers.maps import MapKind
+from wowprobe.triggers.table import TriggerTable
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    build: Build
+    core: Core
+    data: GameData | TriggerTable
+    tables: ServerTables
+    """Empty if none were given. So is `data`."""
+
+    @classmethod
+    def of(
+        cls,
+        build: Build,
+        data: GameData | TriggerTable,
+        tables: ServerTables | None = None,
+        core: str | None = None,
+    ) -> "Knowledge":
+        return cls(build, choose_core(core, build, tables), data, tables or ServerTables())
+
+    @classmethod
+    def from_settings(cls, settings: Settings) -> "Knowledge":
+        build, sources = settings.game_build, settings.table_sources
+        data = GameData(settings.data, build) if settings.data else TriggerTable(())
+        tables = load_tables(sources, build=build, patch=settings.patch) if sources else None
+        return cls.of(build, data, tables, settings.core)
+
+    @property
+    def triggers(self) -> TriggerTable:
+        return self.data.triggers if isinstance(self.data, GameData) else self.data
+
+    def client_kind(self, map: int) -> MapKind | None:
+        info = self.data.maps.get(map) if isinstance(self.data, GameData) else None
+        return info.kind if info else None
+
+    def kind(self, map: int) -> MapKind | None:
+        """What kind of map the server takes this for, if that is known."""
+        row = self.tables.maps.get(map)
+        return (row.kind if row else None) or self.client_kind(map)
+
+    def map_name(self, map: int) -> str:
+        info = self.data.maps.get(map) if isinstance(self.data, GameData) else None
+        row = self.tables.maps.get(map)
+        name = (info.name if info else "") or (row.name if row else "")
+        return f"map {map} ({name})" if name else f"map {map}"
+
+    def place(self, at: Position) -> str:
+        return f"({at.x:.2f}, {at.y:.2f}, {at.z:.2f}) on {self.map_name(at.map)}"
+
+    def name(self, trigger: int) -> str:
+        rows = reversed(self.tables.rows(trigger).values())
+        if name := next(filter(None, (getattr(row, "name", "").strip() for row in rows)), None):
+            return name
+        volume = self.triggers.get(trigger)
+        return f"{volume.shape} on {self.map_name(volume.map)}" if volume else "unknown trigger"

@@ -1,0 +1,1 @@
+"""Results as JUnit, Markdown and HTML, and pictures."""

@@ -1,0 +1,35 @@
+"""A probe report as JUnit XML."""
+
+from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
+
+from wowprobe.probe.model import Report, Result
+from wowprobe.text import printable
+
+_MARKS = {"failed": Failure, "error": Error, "skipped": Skipped}
+
+
+def junit(report: Report) -> bytes:
+    suite = TestSuite("wowprobe")
+    suite.add_testcases([_case(result) for result in report.results])
+    if report.stopped:  # a run that ended early must not look green
+        whole = TestCase("the whole run", "wowprobe")
+        whole.result = [Error(printable(report.stopped))]
+        suite.add_testcase(whole)
+    document = JUnitXml()
+    document.add_testsuite(suite)
+    document.update_statistics()
+    return b'<?xml version="1.0" encoding="utf-8"?>\n' + bytes(document.tostring())
+
+
+def _case(result: Result) -> TestCase:
+    """XML cannot hold control characters, even escaped, so all text goes through `printable`."""
+    name = printable(f"{result.trigger} {result.case}: {result.name}")
+    case = TestCase(name, f"wowprobe.trigger_{result.trigger}", round(result.seconds, 3))
+    message = printable(result.message)
+    if result.status in _MARKS:
+        mark = _MARKS[result.status](message, result.cause)
+        mark.text = "\n".join(map(printable, result.explanation()))
+        case.result = [mark]
+    else:
+        case.system_out = f"{result.status}: {message}"
+    return case

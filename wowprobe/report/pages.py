@@ -1,0 +1,41 @@
+"""A probe report as Markdown, and as one self-contained HTML page."""
+
+import re
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from wowprobe.probe.model import Report
+from wowprobe.report.sketch import sketches
+from wowprobe.text import printable
+
+_MOST_EXPLAINED = 100
+"""Failures with their stages in Markdown. GitHub drops a job summary of over 1 MiB."""
+
+
+def _markdown_text(value: object) -> str:
+    """Entities, unlike backslashes, hold inside tables and HTML blocks too."""
+    special = r"[\\`*_\[\]<>|&~$@#!]|:(?=\S)|(?<=www)\."
+    return re.sub(special, lambda match: f"&#{ord(match[0])};", printable(str(value)))
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("wowprobe.report"),
+        autoescape=select_autoescape(),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= {"md": _markdown_text, "printable": printable, "sketches": sketches}
+    return templates
+
+
+def markdown(report: Report) -> str:
+    return _templates().get_template("report.md").render(report=report, most=_MOST_EXPLAINED)
+
+
+def html(report: Report) -> str:
+    return _templates().get_template("report.html").render(report=report)
