@@ -11,7 +11,7 @@ from wowprobe.client.session import RawMessage
 from wowprobe.client.stream import Expectation, Feed, Stop
 from wowprobe.client.world import World
 from wowprobe.client.world.walker import WalkEnd
-from wowprobe.errors import ActionError, DeadlineError, InputError
+from wowprobe.errors import ActionError, InputError
 from wowprobe.position import Position, check_coordinates
 
 E = TypeVar("E", bound=Event | RawMessage)
@@ -30,6 +30,17 @@ class Bot:
         self.me = world.me
         self.chat = world.chat
         self.objects = world.objects
+        self.inventory = world.inventory
+        self.spells = world.spells
+        self.combat = world.combat
+        self.loot = world.loot
+        self.death = world.death
+        self.npcs = world.npcs
+        self.quests = world.quests
+        self.group = world.group
+        self.instances = world.instances
+        self.channels = world.channels
+        self.friends = world.friends
 
     def __repr__(self) -> str:
         return f"<Bot {self.me.name} at {self.position}>"
@@ -48,16 +59,18 @@ class Bot:
         return self._keepalive.latency
 
     async def walk_to(
-        self, x: float, y: float, z: float, *, timeout: float | None = None
+        self, x: float, y: float, z: float | None = None, *, timeout: float | None = None
     ) -> WalkEnd:
         """Run there in a straight line, and return the event that ended the walk.
 
         That is Arrived, or Teleported, PutBack or KnockedBack if the server moved the bot first.
         Without a `timeout`, the walk fails only when it has made no progress for the usual one.
+        Without `z` it follows the terrain, which has no buildings; nothing is ever walked around.
         """
-        check_coordinates(x, y, z)
+        check_coordinates(x, y, z or 0)
         self._check_in_world()
-        return await self._world.walker.walk([(x, y, z)], timeout)
+        walker = self._world.walker
+        return await walker.walk(walker.over_ground(x, y) if z is None else [(x, y, z)], timeout)
 
     async def say(self, text: str) -> None:
         """Say something aloud. It stays speech, even if it starts with a dot."""
@@ -78,12 +91,7 @@ class Bot:
         """Let time pass. Unlike a sleep, this raises if the session ends."""
         if not seconds >= 0:
             raise InputError(f"Cannot stay for {seconds} seconds.")
-        self._session.check_open()
-        over = self._session.loop.create_future()
-        try:
-            await self._session.wait(over, "nothing", seconds)
-        except DeadlineError:
-            self._session.check_open()
+        await self._session.sleep(seconds)
 
     def expect(
         self,

@@ -4,12 +4,14 @@ import math
 import struct
 from collections import OrderedDict
 from collections.abc import Iterator
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from wowprobe.dbc.game_data import GameData
+from wowprobe.dbc.paths import entries, find, read_bytes
 from wowprobe.dbc.tiles import SQUARES, Floats, Tile, read_adt, read_map
 from wowprobe.errors import InputError
 from wowprobe.files import StrPath
@@ -24,15 +26,17 @@ _CONTINENTS = {0: "Azeroth", 1: "Kalimdor", 530: "Expansion01", 571: "Northrend"
 """Their folders, for data without Map.dbc."""
 
 _Key = tuple[int, int, int]
-_tiles: WeakKeyDictionary[GameData, OrderedDict[_Key, Tile | None]] = WeakKeyDictionary()
+_shared: WeakKeyDictionary[GameData, tuple[dict[str, Path], OrderedDict[_Key, Tile | None]]]
+_shared = WeakKeyDictionary()
 
 
 class Terrain:
     """The tiles that go with some game data. All who share the data share the tiles."""
 
     def __init__(self, data: GameData) -> None:
-        self._data = data
-        self._tiles = _tiles.setdefault(data, OrderedDict())
+        if data not in _shared:
+            _shared[data] = (_loose_tiles(data), OrderedDict())
+        self._data, (self._loose, self._tiles) = data, _shared[data]
 
     def height(self, map: int, x: float, y: float) -> float | None:
         """None where there is no tile, or a hole in it."""
@@ -57,7 +61,7 @@ class Terrain:
                 raise InputError(
                     f"There is no terrain at ({xs[here][-1]:.1f}, {ys[here][-1]:.1f}) on map "
                     f"{map}: the data at {self._data.path} has no heights in "
-                    f"{_server_names(key)[0]} or in an ADT file. Give z as well, or give --data a "
+                    f"maps/{_names(key)[0]} or in an ADT file. Give z as well, or give --data a "
                     "server's data folder or the game's folder."
                 )
         zs = self.heights(map, xs, ys)
@@ -80,21 +84,18 @@ class Terrain:
 
     def _read(self, key: _Key) -> Tile | None:
         map, row, column = key
-        names = _server_names(key)
         info = self._data.maps.get(map)
-        if folder := info.directory if info else _CONTINENTS.get(map):
-            file = f"{folder}_{column}_{row}.adt"
-            names += [f"World/Maps/{folder}/{file}", f"maps/{file}"]
-        for name in names:
-            if (content := self._data.read(name)) is not None:
-                try:
-                    return read_adt(content) if name.endswith(".adt") else read_map(content)
-                except (ValueError, struct.error) as error:
-                    cause = "it is cut short" if "buffer" in str(error) else error
-                    raise InputError(
-                        f"The terrain tile {name} of {self._data.path} is damaged: {cause}."
-                    ) from None
-        return None
+        folder = info.directory if info else _CONTINENTS.get(map)
+        adt = f"{folder}_{column}_{row}.adt"
+        loose = next(filter(None, (self._loose.get(n.lower()) for n in (*_names(key), adt))), None)
+        name = str(loose or f"World/Maps/{folder}/{adt}")
+        if (content := read_bytes(loose) if loose else self._data.read(name)) is None:
+            return None
+        try:
+            return read_adt(content) if name.lower().endswith(".adt") else read_map(content)
+        except (ValueError, struct.error) as error:
+            cause = "it is cut short" if "buffer" in str(error) else error
+            raise InputError(f"The terrain tile {name} is damaged: {cause}.") from None
 
 
 def load_terrain(path: StrPath) -> Terrain:
@@ -102,9 +103,20 @@ def load_terrain(path: StrPath) -> Terrain:
     return Terrain(GameData(path))
 
 
-def _server_names(key: _Key) -> list[str]:
+def _loose_tiles(data: GameData) -> dict[str, Path]:
+    """A server keeps maps/ beside dbc/, which may have a build or a language above or below it."""
+    roots = [data.path]
+    if (table := data.table("AreaTrigger")) is not None and Path(table.where).is_file():
+        folders = Path(table.where).absolute().parents[:2]
+        roots.append(folders[0])
+        roots += [f.parent for f in folders if f.name.lower() == "dbc" or f.name.isdigit()]
+    found = next(filter(None, (find(root, "maps") for root in roots)), None)
+    return entries(found) if found else {}
+
+
+def _names(key: _Key) -> list[str]:
     """Some extractors give the map four digits."""
-    return [f"maps/{key[0]:0{digits}}{key[1]:02}{key[2]:02}.map" for digits in (3, 4)]
+    return [f"{key[0]:0{digits}}{key[1]:02}{key[2]:02}.map" for digits in (3, 4)]
 
 
 def _in_tiles(yards: ArrayLike) -> Floats:

@@ -3,13 +3,15 @@
 import asyncio
 import math
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from wowprobe.client.events import Arrived, Carried, KnockedBack, PutBack, Teleported
 from wowprobe.client.ticker import TICK, ticker
 from wowprobe.client.world.subject import Subject
-from wowprobe.errors import ActionError, DeadlineError
+from wowprobe.dbc.terrain import Terrain
+from wowprobe.errors import ActionError, DeadlineError, InputError
+from wowprobe.log import log
 from wowprobe.position import Point
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ _LOOK_AHEAD = 1.0
 _LONGEST_STEP = 0.5
 """Seconds. After a stall of this process the bot has fallen behind; it does not leap."""
 _THERE = 1e-3
+_OFF_GROUND = 5.0
 
 
 class Walker(Subject):
@@ -36,6 +39,26 @@ class Walker(Subject):
         self._stuck_since: float | None = None
         self._moved_by: WalkEnd | None = None
         world.session.on_close.append(lambda: ticker().remove(self._tick))
+
+    @property
+    def busy(self) -> bool:
+        return self._end is not None
+
+    def over_ground(self, x: float, y: float) -> Iterator[Point]:
+        """A route over the terrain, from where the bot is when the walk starts."""
+        body, data = self._body, self._world.data
+        if data is None:
+            raise InputError(
+                "Without z the bot follows the terrain, and no game data is set. Give z as well, "
+                "or give --data (data= in Python) a server's data folder or the game's folder."
+            )
+        terrain = Terrain(data)
+        route = terrain.route(body.map, body.point, x, y)
+        ground = terrain.height(body.map, *body.point[:2])
+        if ground is not None and abs(above := body.point[2] - ground) > _OFF_GROUND:
+            why = "The bot is off the terrain and goes straight to it, as buildings are not known"
+            log.warning(why, yards_above=round(above, 1))
+        yield from route
 
     async def walk(self, route: Iterable[Point], timeout: float | None = None) -> WalkEnd:
         """Run through these points. Ends at the last, or where the server moves the bot."""
