@@ -1,6 +1,7 @@
 """`wowprobe login`."""
 
 import math
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -39,7 +40,8 @@ def login(
     settings: "Settings",
     ctx: typer.Context,
     walk_to: Annotated[
-        list[str] | None, typer.Option(metavar="X,Y,Z", help="Run there. Repeats.")
+        list[str] | None,
+        typer.Option(metavar="X,Y[,Z]", help="Run there; without Z, over the terrain. Repeats."),
     ] = None,
     say: Annotated[
         list[str] | None,
@@ -51,6 +53,12 @@ def login(
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the traffic, without secrets.")
     ] = None,
+    zones: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Watch these zones, and run their rules.")
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="At the end, tell how far each rule came, and why.")
+    ] = False,
     race: Race = None,
     class_: Class = None,
     gender: Gender = None,
@@ -59,38 +67,48 @@ def login(
 ) -> None:
     """Log in, walk and talk in the order given, and print what happens."""
     import wowprobe
+    from wowprobe.cli.rules import rule_book, stay_on
     from wowprobe.cli.running import event_printer, login_options, run
 
     if math.isnan(stay) or stay < 0:
         raise InputError(f"--stay takes a number of seconds, not {stay:g}.")
     given = {"walk_to": map(_point, walk_to or ()), "say": map(_line, say or ())}
     steps: list[Any] = [next(given[name]) for name in ctx.meta["order"] if name in given]
+    if not settings.data and any(isinstance(step, tuple) and len(step) < 3 for step in steps):
+        raise InputError("--walk-to X,Y follows the terrain, which needs --data. Or give X,Y,Z.")
+    if explain and zones is None:
+        raise InputError("--explain tells about rules, so it needs --zones FILE.")
+    book = None if zones is None else rule_book(zones, settings)
     account, password = credentials(settings)
 
     async def main() -> None:
-        async with wowprobe.login(
-            settings.server,
-            account,
-            password,
-            **login_options(settings),
-            race=race,
-            class_=class_,
-            gender=gender,
-            record=record,
-            on_event=event_printer(json=json, everything=all_events),
-        ) as bot:
+        async with (
+            wowprobe.login(
+                settings.server,
+                account,
+                password,
+                **login_options(settings),
+                race=race,
+                class_=class_,
+                gender=gender,
+                record=record,
+                on_event=event_printer(json=json, everything=all_events),
+            ) as bot,
+            wowprobe.run_rules(bot, book, explain=explain) if book else nullcontext() as rules,
+        ):
             for step in steps:
                 await _take(bot, step)
-            await bot.stay(stay)
+            await stay_on(bot, stay, rules)
 
     run(main())
 
 
 async def _take(bot: "Bot", step: Step) -> None:
+    from wowprobe.automation.verbs import Walk
     from wowprobe.client.world.chat import is_command
 
     if isinstance(step, tuple):
-        await bot.walk_to(*step)
+        await Walk(step).perform(bot)  # which takes turns with the walks of rules
     elif is_command(step):
         await bot.command(step)
     else:
@@ -101,11 +119,13 @@ def _point(text: str) -> Step:
     from wowprobe.position import check_coordinates
 
     try:
-        x, y, z = map(float, text.strip("()[] ").replace(",", " ").split())
+        point = tuple(map(float, text.strip("()[] ").replace(",", " ").split()))
     except ValueError:
-        raise InputError(f"--walk-to takes three numbers, X,Y,Z, not {text!r}.") from None
-    check_coordinates(x, y, z)
-    return (x, y, z)
+        point = ()
+    if len(point) not in (2, 3):
+        raise InputError(f"--walk-to takes the numbers X,Y,Z or X,Y, not {text!r}.")
+    check_coordinates(*point)
+    return point
 
 
 def _line(text: str) -> Step:

@@ -60,6 +60,10 @@ def show_event(event: dict[str, Any], *, json: bool) -> None:
     if event["event"] == "heard":
         who = " ".join(filter(None, (event["kind"], event["channel"], event["sender"])))
         words.append(f"[{who}] {event['text']}")
+    elif event["event"] == "rule_explained":
+        name, message = rest.pop("rule"), rest.pop("message")
+        stages = (f"{key.replace('_', ' ')}: {'yes' if ok else 'no'}" for key, ok in rest.items())
+        words.append(f"{name} ({', '.join(stages)}). {message}")
     else:
         words += [f"{key}={_short(value)}" for key, value in rest.items() if value is not None]
     output.line(" ".join(words).rstrip())

@@ -1,0 +1,1 @@
+"""Named actions, and the rules, watchers and zone editor that run on a bot."""
