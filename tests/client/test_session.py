@@ -16,7 +16,7 @@ async def test_a_new_account_gets_a_character_and_its_state(realm):
         me = bot.me
         assert (me.level, me.health, me.max_health, me.speeds["run"]) == (1, 60, 60, 7.0)
         assert (me.race, me.class_, me.is_alive, me.is_gm) == ("human", "warrior", True, False)
-    seen = [event.to_json() for event in events if not isinstance(event, wowprobe.Heard)]
+    seen = [e.to_json() for e in events if not (isinstance(e, wowprobe.Heard) or e.chatty)]
     place = {"map": 0, "x": -8949.95, "y": -132.493, "z": 83.531}
     assert seen == [
         {"event": "logged_in", "character": me.name, "level": 1, **place},

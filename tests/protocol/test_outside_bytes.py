@@ -12,8 +12,9 @@ from wowprobe.protocol.builds import BUILDS, TBC, VANILLA, WRATH, get_build
 from wowprobe.protocol.logon import logon_codec
 from wowprobe.protocol.messages import world_codec
 
-# A mask may end in empty words, and zlib has many spellings of one content.
-NOT_CANONICAL = ("UPDATE_OBJECT", "COMPRESSED")
+# A mask may end in empty words, zlib has many spellings of one content, and a guid may be packed
+# with its zeros.
+NOT_CANONICAL = ("UPDATE_OBJECT", "COMPRESSED", "CMSG_CAST_SPELL")
 
 
 def as_fields(value):

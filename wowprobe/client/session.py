@@ -181,6 +181,13 @@ class Session:
             if timer is not None:
                 timer.cancel()
 
+    async def sleep(self, seconds: float) -> None:
+        """Let time pass, but raise if the session ends."""
+        try:
+            await self.wait(self.loop.create_future(), "nothing", seconds)
+        except DeadlineError:
+            self.check_open()
+
     def check_open(self) -> None:
         if self.error is not None:
             raise copy(self.error)  # a shared one would gather the frames of every raise

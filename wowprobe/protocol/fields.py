@@ -73,7 +73,7 @@ class Fields:
         self.skills = range(self.xp + 2, self.xp + 2 + 384, 3)
         self.explored = b.pick(range(1111, 1175), range(1332, 1460), range(1041, 1169))
         self.money = b.pick(1176, 1461, 1170)
-        self.self_resurrection = b.pick(1224, 1488, 1199)
+        self.ammo = b.pick(1223, 1487, 1198)
 
         self.noticed = frozenset(
             (self.level, self.player_flags, self.money, *self.auras, *self.quests)

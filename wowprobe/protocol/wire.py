@@ -2,7 +2,7 @@
 
 import struct
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from io import SEEK_CUR
 from typing import Any
 
@@ -210,3 +210,61 @@ class Tupled(Adapter):
 
 
 REST = Default(GreedyBytes, b"")
+
+
+class Packed:
+    """Rows of numbers that stay bytes until they are iterated: a login brings hundreds."""
+
+    __slots__ = ("_data", "_row")
+
+    def __init__(self, row: struct.Struct, data: bytes) -> None:
+        self._row, self._data = row, data
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        return self._row.iter_unpack(self._data)
+
+    def __len__(self) -> int:
+        return len(self._data) // self._row.size
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
+class Rows(Construct):
+    """A count, then rows in this `struct` format. With no count, they fill the message."""
+
+    def __init__(self, count: Construct | None, row: str) -> None:
+        super().__init__()
+        self.counted, self.row = count, struct.Struct(f"<{row}")
+        self.flagbuildnone = True
+
+    def _parse(self, stream: Any, context: Any, path: str) -> Packed:
+        if self.counted is None:
+            data = stream.read()
+            if len(data) % self.row.size:
+                raise StreamError("a row is cut short", path)
+        else:
+            count = self.counted._parsereport(stream, context, path)
+            data = stream_read(stream, count * self.row.size, path)
+        return Packed(self.row, data)
+
+    def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
+        rows = [self.row.pack(*row) for row in obj or ()]
+        if self.counted is not None:
+            self.counted._build(len(rows), stream, context, path)
+        stream.write(b"".join(rows))
+        return obj
+
+
+class Repeated(Subconstruct):
+    """As many as fill the message. construct's GreedyRange would drop a broken last one."""
+
+    def _parse(self, stream: Any, context: Any, path: str) -> list[Any]:
+        found = []
+        while stream.read(1):
+            stream.seek(-1, SEEK_CUR)
+            found.append(self.subcon._parsereport(stream, context, path))
+        return found
+
+    def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
+        return [self.subcon._build(one, stream, context, path) for one in obj]

@@ -1,7 +1,7 @@
 """Sending a request, and telling its answer from a refusal and from silence."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from wowprobe.client.session import Reply
 from wowprobe.client.stream import settle
 from wowprobe.client.world.subject import Subject
-from wowprobe.errors import ActionError, InputError
+from wowprobe.errors import ActionError, InputError, UnsupportedError, suggestion
+from wowprobe.text import printable
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
@@ -18,6 +19,7 @@ Tests = Mapping[str, Callable[[Any], object]]
 """By a message's name, a function of its fields."""
 
 _UPDATES = ("SMSG_UPDATE_OBJECT", "SMSG_COMPRESSED_UPDATE_OBJECT", "SMSG_DESTROY_OBJECT")
+_LONGEST_NAME = 100
 _UNTIL_SILENT = 6
 """Round trips. Servers turn most requests down without a word, and this is how that shows."""
 
@@ -33,6 +35,20 @@ def cannot(doing: str, reason: object) -> ActionError:
 def check_count(count: int, most: int) -> None:
     if not (isinstance(count, int) and 1 <= count <= most):
         raise InputError(f"A count must be a whole number from 1 to {most:,}, not {count!r}.")
+
+
+def check_name(name: str) -> str:
+    """The name of a player or a channel, without the spaces around it."""
+    if not 0 < len(name.strip().encode()) <= _LONGEST_NAME or printable(name) != name:
+        raise InputError(f"{name!r} is not a name.")
+    return name.strip()
+
+
+def index_of(word: str, words: Sequence[str], what: str) -> int:
+    wanted = word.strip().lower().replace("_", " ")
+    if wanted not in words:
+        raise InputError(f"Unknown {what} {word!r}. {suggestion(word, words)}")
+    return words.index(wanted)
 
 
 class Acting(Subject):
@@ -61,7 +77,7 @@ class Acting(Subject):
         *,
         until: Callable[[], object] | None = None,
         refusals: Tests | None = None,
-        silence: str | None = "the server ignored it",
+        silence: str | None = "",
         settles: bool = False,
     ) -> Reply:
         """Send a request, and return the first of `answers` that passes its test.
@@ -70,7 +86,9 @@ class Acting(Subject):
         the server's reason, if its message is one. `silence` is the reason if nothing comes; with
         None, that is no failure. With `settles`, the fields that the action changed have come too.
         """
-        message = self._session.codec.client[request]
+        if (message := self._session.codec.client.get(request)) is None:
+            build = self._session.build
+            raise UnsupportedError(f"Cannot {doing}: build {build} has no {request}.")
         body = message.encode(**fields)
         tests = {**(dict.fromkeys(_UPDATES, lambda _: until()) if until else {}), **(answers or {})}
         async with self._turn:
@@ -81,7 +99,7 @@ class Acting(Subject):
                 self._world.barrier.after(quiet, _UNTIL_SILENT, unless=outcome.done)
                 reply = await self._session.wait(outcome, f"an answer to {request}")
         if not reply.name and silence is not None and not (until and until()):
-            raise cannot(doing, silence)
+            raise cannot(doing, silence or "the server ignored it")
         if settles:
             await self._world.barrier.wait()
         return reply
@@ -107,7 +125,7 @@ class Acting(Subject):
             try:
                 yield outcome
             finally:
-                outcome.cancel()  # also marks a failure that nobody awaited as seen
+                outcome.cancel()  # this also keeps asyncio from logging a failure left unread
 
     async def catch_up(self) -> None:
         """Wait until the server knows where the bot stands: it may read a request first."""

@@ -15,6 +15,7 @@ from wowprobe.text import printable
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
+    from wowprobe.client.world.objects import Target
 
 _COMMAND = re.compile(r"\.[^.]|![^!]")
 _COMMAND_FAILED = re.compile(
@@ -65,6 +66,13 @@ class Chat(Subject):
 
     async def whisper(self, player: str, text: str) -> None:
         await self.speak("whisper", text, to=player)
+
+    async def tell_group(self, text: str) -> None:
+        await self.speak("raid" if self._world.group.is_raid else "party", text)
+
+    async def emote(self, emote: str | int, target: "Target | None" = None) -> None:
+        """Make a gesture: `wave`, `dance`, or any row of EmotesText.dbc by its id."""
+        await self._world.emotes.perform(emote, target)
 
     async def speak(self, kind: str, text: str, to: str | None = None) -> None:
         """Send a line of this kind, and wait until the server repeats it. It is never a command."""

@@ -11,6 +11,7 @@ from wowprobe.dbc.sources import TABLES
 from wowprobe.dbc.table import Table
 from wowprobe.errors import InputError
 from wowprobe.log import log
+from wowprobe.position import Position
 from wowprobe.protocol.builds import Build
 
 
@@ -71,6 +72,9 @@ class Lore:
     def area_name(self, area: int | None) -> str | None:
         row = self._data.areas.get(area) if self._data and area else None
         return row.name if row else None
+
+    def area_at(self, place: Position) -> int | None:
+        return None
 
     def _rows(self, name: str, fields: int, *columns: Column) -> list[list]:  # type: ignore[type-arg]
         content = self._data and self._data.read(f"{TABLES}/{name}.dbc")

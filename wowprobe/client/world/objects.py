@@ -156,7 +156,7 @@ class Objects(Subject):
             if there is None:
                 raise cannot(f"walk to {thing}", "it has no place in the world")
             if distance <= within + 0.01:
-                walker.face(there.x, there.y)
+                self.face(thing)
                 return end
             part = 1 - within / distance
             x, y, z = (a + (b - a) * part for a, b in zip(body.point, there.point, strict=True))
@@ -164,6 +164,13 @@ class Objects(Subject):
             if not isinstance(end, Arrived):
                 return end
         raise cannot(f"walk to {thing}", "it keeps moving away")
+
+    def face(self, target: Target) -> None:
+        """Turn towards an object, if it is in sight and the bot is not running."""
+        thing, body = self._by_guid.get(guid_of(target)), self._world.body
+        there = thing.position if thing else None
+        if there and body.ready and not (body.held or body.flags & body.flag.forward):
+            self._world.walker.face(there.x, there.y)
 
     def seen(self, target: Target, verb: str) -> WorldObject:
         """The object, which has to be in sight for the bot to `verb` it."""

@@ -26,7 +26,7 @@ class WorldObject:
     def __init__(self, world: "World", guid: int, fields: dict[int, int]) -> None:
         self._world, self._guid, self._map = world, guid, world.body.map
         self._place: MovementInfo | Path | Pose | None = None
-        self.fields = fields
+        self.fields: dict[int, int] = fields
         """The raw update fields, by index. One that is absent is 0."""
         self.in_sight = True
 
