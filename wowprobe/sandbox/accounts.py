@@ -9,10 +9,17 @@ from wowprobe.protocol import srp
 if TYPE_CHECKING:
     from wowprobe.sandbox.connection import Connection
 
-GM_SECURITY = 3
+GM_SECURITY = 4
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
+class Group:
+    members: "list[Character]"
+    """The first one leads."""
+    is_raid: bool = False
+
+
+@dataclass(slots=True, eq=False)
 class Character:
     """What outlasts a session."""
 
@@ -26,6 +33,18 @@ class Character:
     flags: int = 0
     instances: dict[int, int] = field(default_factory=dict)
     """The instance that the character is bound to, by map."""
+    xp: int = 0
+    money: int = 0
+    items: dict[int, int] = field(default_factory=dict)
+    """Counts by entry. Each entry is one stack in the backpack."""
+    quests: dict[int, tuple[int, int]] = field(default_factory=dict)
+    """The quest and its state, by slot of the log."""
+    rewarded: bool = False
+    """Whether the NPC's quest has been handed in."""
+    is_dead: bool = False
+    corpse: Position | None = None
+    released_at: float = 0.0
+    group: Group | None = field(default=None, repr=False)
 
 
 @dataclass(slots=True)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from wowprobe.protocol.messages import characters as results
 from wowprobe.protocol.races import Class, Race, is_horde
+from wowprobe.sandbox import groups
 from wowprobe.sandbox.accounts import Account, Character
 from wowprobe.sandbox.player import Player
 
@@ -56,6 +57,7 @@ def _delete(connection: "Connection", account: Account, request: Any) -> None:
     realm = connection.realm
     for character in account.characters:
         if character.guid == request.guid:
+            groups.leave(realm, character)
             account.characters.remove(character)
             del realm.characters[character.name]
             deleted = results.result_code(realm.build, results.DELETED)
@@ -70,6 +72,8 @@ def _enter(connection: "Connection", account: Account, request: Any) -> None:
         return
     connection.player = Player(connection, account, character)
     connection.realm.later(connection.player.log_in)
+    if (group := character.group) is not None:
+        connection.realm.later(lambda: groups.send_roster(connection.realm, group))
 
 
 HANDLERS: dict[str, Callable[["Connection", Account, Any], None]] = {

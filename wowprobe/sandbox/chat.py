@@ -1,11 +1,13 @@
 """The sandbox's chat."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from wowprobe.protocol.messages.chat import MAX_CHAT_BYTES
 from wowprobe.protocol.races import language
-from wowprobe.sandbox import commands
+from wowprobe.sandbox import commands, npc
 from wowprobe.sandbox.player import Player
+from wowprobe.sandbox.sight import broadcast
 
 _RANGES = {"say": 25.0, "emote": 25.0, "yell": 300.0}
 
@@ -21,24 +23,32 @@ def _line(player: Player, name: str, line: Any) -> None:
     elif line.kind == "whisper":
         _whisper(player, line)
     elif line.kind in _RANGES:
-        for other in player.realm.players.values():
-            if other.position.distance_to(player.position) <= _RANGES[line.kind]:
-                _repeat(other, line.kind, player, line)
+        if player.is_alive:
+            _repeat(player.realm.sight.around(player, _RANGES[line.kind]), line.kind, player, line)
+    elif line.kind in ("party", "raid") and (group := player.character.group):
+        online = (player.realm.players.get(member.guid) for member in group.members)
+        _repeat(filter(None, online), line.kind, player, line)
 
 
 def _whisper(player: Player, line: Any) -> None:
-    character = player.realm.characters.get(line.to.capitalize())
-    other = character and player.realm.players.get(character.guid)
-    if not other:
+    if (other := player.realm.online(line.to)) is None:
         player.send("SMSG_CHAT_PLAYER_NOT_FOUND", name=line.to)
         return
-    _repeat(other, "whisper", player, line)
-    _repeat(player, "whisper_sent", other, line)
+    _repeat([other], "whisper", player, line)
+    _repeat([player], "whisper_sent", other, line)
 
 
-def _repeat(listener: Player, kind: str, about: Player, line: Any) -> None:
+def _repeat(listeners: Iterable[Player], kind: str, about: Player, line: Any) -> None:
     fields = {"sender": about.guid, "target": about.guid, "text": line.text}
-    listener.send("SMSG_MESSAGECHAT", kind=kind, language=line.language, **fields)
+    broadcast(listeners, "SMSG_MESSAGECHAT", kind=kind, language=line.language, **fields)
 
 
-HANDLERS = {"CMSG_MESSAGECHAT": _line}
+def _emote(player: Player, name: str, emote: Any) -> None:
+    if player.is_alive:
+        other = player.realm.players.get(emote.target)
+        at = other.character.name if other else npc.NAME * (emote.target == npc.GUID)
+        near = player.realm.sight.around(player, _RANGES["emote"])
+        broadcast(near, "SMSG_TEXT_EMOTE", guid=player.guid, emote=emote.emote, at=at)
+
+
+HANDLERS = {"CMSG_MESSAGECHAT": _line, "CMSG_TEXT_EMOTE": _emote}

@@ -5,12 +5,15 @@ from collections.abc import Callable
 
 from wowprobe.position import WORLD_EDGE, Position
 from wowprobe.protocol.fields import PLAYER_GM
+from wowprobe.sandbox import death, npc, quests
 from wowprobe.sandbox.player import RUN_SPEED, Player
 from wowprobe.sandbox.portals import travel
+from wowprobe.sandbox.world import QUEST
 
+_BACKPACK_SLOTS = 16
 _SWITCH = {"on": True, "off": False}
 _FASTEST = 4.0
-"""What `.modify speed` allows a GM of security 3, as a multiple of running."""
+"""What `.modify speed` allows a GM below security 4, as a multiple of running."""
 
 
 def run(player: Player, line: str) -> None:
@@ -89,8 +92,65 @@ def _level_up(player: Player, levels: str = "1") -> None:
     player.character.level = min(max(player.character.level + int(levels), 1), 255)
 
 
+def _selected(player: Player) -> Player:
+    """Whom a command is about: the selected player, or else the one who gave it."""
+    target = player.realm.players.get(player.selection, player)
+    player.realm.wake(target.connection)
+    return target
+
+
+def _link(player: Player) -> str:
+    return f"|cffffffff|Hplayer:{player.character.name}|h[{player.character.name}]|h|r"
+
+
+def _die(player: Player) -> None:
+    if player.selection != npc.GUID:
+        _selected(player).character.is_dead = True
+
+
 def _revive(player: Player) -> None:
-    player.tell(f"{player.character.name} has been revived.")
+    death.revive(target := _selected(player))
+    player.tell(f"{_link(target)} revived (online)")
+
+
+def _add_quest(player: Player, quest: str) -> None:
+    if quests.exists(player, int(quest)):
+        quests.add(target := _selected(player), int(quest))
+        player.tell(f"Quest {quest} added for {target.character.name}.")
+    else:
+        player.tell(f"Quest {quest} not found.")
+
+
+def _remove_quest(player: Player, quest: str) -> None:
+    if quests.exists(player, int(quest)):
+        quests.remove(target := _selected(player), int(quest))
+        target.character.rewarded &= int(quest) != QUEST
+        player.tell("Quest removed.")
+    else:
+        player.tell(f"Quest {quest} not found.")
+
+
+def _add_item(player: Player, item: str, amount: str = "1") -> None:
+    """The sandbox has no item table, so any entry will do."""
+    target, entry, count = _selected(player), int(item), int(amount)
+    items = target.character.items
+    had = items.get(entry, 0)
+    if not 0 < entry < 2**24:
+        player.tell(f"Invalid item id: {entry}")
+    elif had + count < 0:
+        player.tell(
+            f"Le joueur a l'objet {entry}x{had}. Ne peut en retirer {-count}. Banque inclue."
+        )
+    elif not count or had + count >= 2**31 or (not had and len(items) == _BACKPACK_SLOTS):
+        player.tell(f"Cannot create item '{entry}' (amount: {count})")
+    else:
+        items[entry] = had + count
+        if not items[entry]:
+            del items[entry]
+        if count > 0:
+            target.send("SMSG_ITEM_PUSH_RESULT", guid=target.guid, entry=entry, count=count)
+        else:
+            player.tell(f"Removed itemID = {entry}, amount = {-count} from {_link(target)}")
 
 
 def _unbind(player: Player, which: str) -> None:
@@ -110,9 +170,10 @@ def _cheat(name: str) -> Callable[[Player, str], None]:
 
 
 def _speed(player: Player, rate: str) -> None:
-    if not float(rate) >= 0.1:
+    allowed = min(float(rate), _FASTEST) if player.account.security < 4 else float(rate)
+    if not 0.1 <= allowed <= 100:
         raise ValueError(rate)
-    player.speed = RUN_SPEED * min(float(rate), _FASTEST)
+    player.speed = RUN_SPEED * allowed
     player.tell(f"You set the speed to {player.speed / RUN_SPEED:.2f} from normal.")
     player.order("SMSG_FORCE_RUN_SPEED_CHANGE", speed=player.speed)
 
@@ -123,9 +184,11 @@ def _account(player: Player) -> None:
 
 _COMMANDS: dict[str, tuple[int, Callable[..., None]]] = {
     "account": (0, _account),
+    "additem": (3, _add_item),
     "cheat god": (3, _cheat("god")),
     "cheat ignoretriggers": (3, _cheat("ignoretriggers")),
     "cheat triggerpass": (3, _cheat("triggerpass")),
+    "die": (3, _die),
     "gm": (2, _gm),
     "go trigger": (2, _go_trigger),
     "go xyz": (2, _go_xyz),
@@ -133,6 +196,8 @@ _COMMANDS: dict[str, tuple[int, Callable[..., None]]] = {
     "instance unbind": (3, _unbind),
     "levelup": (3, _level_up),
     "modify speed": (2, _speed),
+    "quest add": (4, _add_quest),
+    "quest remove": (3, _remove_quest),
     "revive": (3, _revive),
     "trigger": (2, _trigger),
 }

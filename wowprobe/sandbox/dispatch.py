@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from wowprobe.sandbox import chat, movement, portals, session
+from wowprobe.sandbox import chat, death, groups, movement, npc, portals, quests, session
 from wowprobe.sandbox.player import Player
 
 MOVEMENT = frozenset(movement.HANDLERS)
@@ -12,4 +12,8 @@ HANDLERS: dict[str, Callable[[Player, str, Any], None]] = {
     **chat.HANDLERS,
     **portals.HANDLERS,
     **session.HANDLERS,
+    **npc.HANDLERS,
+    **quests.HANDLERS,
+    **death.HANDLERS,
+    **groups.HANDLERS,
 }

@@ -5,7 +5,10 @@ from typing import Any
 
 from wowprobe.position import WORLD_EDGE, Position
 from wowprobe.protocol.messages.movement import MOVES
+from wowprobe.protocol.movement_info import MovementInfo, info_writer, move_flags
+from wowprobe.protocol.wire import pack_guid
 from wowprobe.sandbox.player import Player
+from wowprobe.sandbox.sight import broadcast
 
 _LONGEST_HOP = 15.0
 """Yards beyond what its speed allows, past which an ordinary player is put back."""
@@ -26,6 +29,20 @@ def _move(player: Player, name: str, move: Any) -> None:
             player.send("MSG_MOVE_HEARTBEAT", guid=player.guid, info=player.info())
             return
     player.relocate(to)
+    if player.sees:
+        _relay(player, name, info)
+
+
+def _relay(player: Player, name: str, info: MovementInfo) -> None:
+    """Pass a move on to those who see the player. Most have no optional part, and go quickly."""
+    build = player.realm.build
+    if any(info[7:]) or info.flags2 or info.flags & ~move_flags(build).forward:
+        broadcast(player.sees, name, guid=player.guid, info=info)
+        return
+    opcode = player.realm.codec.server[name].opcode
+    body = pack_guid(player.guid) + info_writer(build)(info.flags, *info[2:7])
+    for other in player.sees:
+        other.connection.write(opcode, body)
 
 
 def _take_control(player: Player, name: str, request: Any) -> None:
@@ -36,6 +53,7 @@ def _finish_teleport(player: Player, name: str, ack: Any) -> None:
     if player.near_teleport is not None and ack.guid == player.guid:
         to, player.near_teleport = player.near_teleport, None
         player.relocate(to)
+        _relay(player, "MSG_MOVE_TELEPORT", player.info())
 
 
 HANDLERS: dict[str, Callable[[Player, str, Any], None]] = {

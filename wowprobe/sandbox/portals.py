@@ -6,6 +6,7 @@ from wowprobe.position import Position
 from wowprobe.protocol.fields import PLAYER_RESTING
 from wowprobe.protocol.messages.travel import TOO_MANY_INSTANCES, abort_code
 from wowprobe.protocol.races import is_horde
+from wowprobe.sandbox import death, quests
 from wowprobe.sandbox.player import Player
 from wowprobe.serverdb.model import BattlegroundEntrance, Teleport
 
@@ -22,13 +23,33 @@ def _claim(player: Player, name: str, claim: Any) -> None:
         return
     if volume.map != here.map or not volume.within(*here.point, _SLACK):
         return
+    if trigger in tables.quests:
+        quests.explore(player, tables.quests[trigger].quest)
     if trigger in tables.inns:
         player.inn = trigger
         player.set_flag(PLAYER_RESTING, True)
     elif trigger in tables.battlegrounds:
         _offer_battleground(player, tables.battlegrounds[trigger])
-    elif trigger in tables.teleports and _passes_gate(player, tables.teleports[trigger]):
-        travel(player, tables.teleports[trigger].target)
+    elif trigger in tables.teleports:
+        row = _for_ghosts(player, tables.teleports[trigger])
+        if row is not None and _passes_gate(player, row):
+            travel(player, row.target)
+
+
+def _for_ghosts(player: Player, row: Teleport) -> Teleport | None:
+    """The dead enter only the instance with their corpse, or one that it is entered from."""
+    world, corpse = player.realm.world, player.character.corpse
+    if player.is_alive or not world.is_instance(row.target.map):
+        return row
+    chain = [corpse.map if corpse else 0]
+    while world.is_instance(chain[-1]) and world.maps[chain[-1]].parent not in chain:
+        chain.append(world.maps[chain[-1]].parent)
+    if row.target.map not in chain:
+        text = f"You cannot enter {world.maps[row.target.map].name} while in ghost form."
+        player.send("SMSG_AREA_TRIGGER_MESSAGE", text=text)
+        return None
+    inner = (other for other in world.tables.teleports.values() if other.target.map == chain[0])
+    return row if row.target.map == chain[0] else next(inner, row)
 
 
 def travel(player: Player, to: Position) -> None:
@@ -38,25 +59,28 @@ def travel(player: Player, to: Position) -> None:
     if target is None or target.kind in ("battleground", "arena"):
         return
     if to.map != player.position.map and target.kind != "world":
-        if target.kind == "raid" and not player.skips_gates:
+        group, corpse = player.character.group, player.character.corpse
+        if target.kind == "raid" and not (player.skips_gates or (group and group.is_raid)):
             player.send("SMSG_RAID_GROUP_ONLY", reason=1)
             return
         if not player.is_gm and _is_over_limit(player, to.map):
             reason = abort_code(realm.build, TOO_MANY_INSTANCES)
             player.send("SMSG_TRANSFER_ABORTED", map=to.map, reason=reason)
             return
+        if corpse is not None and corpse.map == to.map:
+            death.revive(player)
     player.teleport(to)
 
 
 def _is_over_limit(player: Player, map: int) -> bool:
     entered, now = player.account.entered, player.realm.loop.time()
     recent = sum(now - then < _HOUR for then in entered.values())
-    returning = player.character.instances.get(map) in entered
+    returning = player.bound_instance(map) in entered
     return not returning and recent >= player.realm.settings.instances_per_hour
 
 
 def _passes_gate(player: Player, row: Teleport) -> bool:
-    """The sandbox has no items, quests or ranks, so nobody meets a condition."""
+    """The sandbox does not work conditions out, so nobody meets one."""
     too_low = player.character.level < row.required_level
     if player.skips_gates or (not too_low and row.level_is_only_gate):
         return True

@@ -18,6 +18,7 @@ from wowprobe.sandbox.accounts import GM_SECURITY, Account, Character
 from wowprobe.sandbox.connection import Connection
 from wowprobe.sandbox.logon import LogonConnection
 from wowprobe.sandbox.player import Player
+from wowprobe.sandbox.sight import Sight
 from wowprobe.sandbox.world import ALLIANCE_START, HORDE_START, make_world
 from wowprobe.serverdb import ServerTables, load_tables
 from wowprobe.triggers.table import TriggerTable
@@ -41,6 +42,8 @@ class ServerSettings:
     that comes just after a map entry. With this, the sandbox always does."""
     spread: float = 0.0
     """Yards between the places where new characters start."""
+    most_in_sight: int = 20
+    """Other players that one sees. The limit keeps a crowd from costing its size squared."""
 
 
 class Sandbox:
@@ -76,6 +79,7 @@ class Sandbox:
         self.accounts: dict[str, Account] = {}
         self.characters: dict[str, Character] = {}
         self.players: dict[int, Player] = {}
+        self.sight = Sight()
         self.transports: set[asyncio.Transport] = set()
         self.ids = count(1)
         self._port = port
@@ -120,6 +124,10 @@ class Sandbox:
             security = 0 if name in self._ordinary else GM_SECURITY
             self.accounts[name] = Account.new(name, self.password, security)
         return self.accounts[name]
+
+    def online(self, name: str) -> Player | None:
+        character = self.characters.get(name.capitalize())
+        return self.players.get(character.guid) if character else None
 
     def start_for(self, guid: int, *, horde: bool) -> Position:
         start, gap = HORDE_START if horde else ALLIANCE_START, self.settings.spread

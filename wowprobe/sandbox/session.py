@@ -20,6 +20,10 @@ def _name(player: Player, name: str, request: Any) -> None:
         player.send("SMSG_NAME_QUERY_RESPONSE", guid=other.guid, player={**fields, "realm": ""})
 
 
+def _select(player: Player, name: str, request: Any) -> None:
+    player.selection = request.guid
+
+
 def _logout(player: Player, name: str, request: Any) -> None:
     def complete() -> None:
         player.leave()
@@ -38,5 +42,6 @@ def _logout(player: Player, name: str, request: Any) -> None:
 HANDLERS = {
     "CMSG_PLAYED_TIME": _played_time,
     "CMSG_NAME_QUERY": _name,
+    "CMSG_SET_SELECTION": _select,
     "CMSG_LOGOUT_REQUEST": _logout,
 }

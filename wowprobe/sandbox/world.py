@@ -6,7 +6,14 @@ from dataclasses import dataclass, replace
 
 from wowprobe.dbc import GameData
 from wowprobe.position import Position
-from wowprobe.serverdb.model import BattlegroundEntrance, Inn, ServerMap, ServerTables, Teleport
+from wowprobe.serverdb.model import (
+    BattlegroundEntrance,
+    ExploreQuest,
+    Inn,
+    ServerMap,
+    ServerTables,
+    Teleport,
+)
 from wowprobe.triggers.table import TriggerTable
 from wowprobe.triggers.volume import AreaTrigger
 
@@ -14,6 +21,8 @@ ALLIANCE_START = Position(0, -8949.95, -132.493, 83.5312)
 HORDE_START = Position(1, -618.518, -4251.67, 38.718)
 
 BROKEN_ON_PURPOSE = 90005
+QUEST = 90001
+"""The NPC's quest: to explore the trigger 90007."""
 
 # Ids from 90001 up are invented. The other four stand where the game has them, so that a client
 # with the real AreaTrigger.dbc can use them too.
@@ -24,6 +33,7 @@ _VOLUMES = (
     AreaTrigger(90003, 0, -7500, -1000, 180, radius=5),
     AreaTrigger(90004, 0, -1200, -2530, 22, radius=4),
     AreaTrigger(BROKEN_ON_PURPOSE, 0, -9400, 400, 50, radius=6),
+    AreaTrigger(90007, 0, -9843, 128, 5, radius=10),
     AreaTrigger(527, 1, 9947.48, 2630.04, 1318.6, radius=10),
     AreaTrigger(542, 1, 8799.41, 969.787, 30.2409, radius=10),
     AreaTrigger(90001, 36, -14.5, -395, 62.5, radius=5),
@@ -58,6 +68,9 @@ class World:
     def volume(self, trigger: int) -> AreaTrigger | None:
         """The server's own idea of a volume."""
         return self.tables.volumes.get(trigger) or self.triggers.get(trigger)
+
+    def is_instance(self, map: int) -> bool:
+        return map in self.maps and self.maps[map].kind in ("dungeon", "raid")
 
     def trigger_dbc(self) -> bytes:
         """An AreaTrigger.dbc for clients of this world."""
@@ -94,6 +107,7 @@ def _built_in_tables(*, own_volumes: bool) -> ServerTables:
     volumes[BROKEN_ON_PURPOSE] = replace(well, x=well.x + 40)
     return ServerTables(
         teleports={row.trigger: row for row in _TELEPORTS},
+        quests={90007: ExploreQuest(90007, QUEST)},
         inns={708: Inn(708, "Southshore inn")},
         battlegrounds={90004: BattlegroundEntrance(90004, "Battleground gate", "alliance", 3)},
         maps={row.id: row for row in _MAPS},
