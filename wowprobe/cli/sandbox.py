@@ -25,10 +25,6 @@ def sandbox(
         Path | None,
         typer.Option(metavar="FOLDER", help="Write this world's AreaTrigger.dbc, for --data."),
     ] = None,
-    spread: Annotated[
-        float,
-        typer.Option(min=0, max=150, metavar="YARDS", help="Start new characters this far apart."),
-    ] = 0,
     json: Json = False,
 ) -> None:
     """Run an offline realm on loopback.
@@ -48,7 +44,6 @@ def sandbox(
         data=settings.data,
         tables=load_tables(sources, build=build, patch=settings.patch) if sources else (),
     )
-    realm.settings.spread = spread
     if write_data is not None:
         _write_once(write_data / "AreaTrigger.dbc", realm.world.trigger_dbc())
 

@@ -14,7 +14,7 @@ _XP, _MONEY = 100, 125
 
 
 def exists(player: Player, quest: int) -> bool:
-    return any(row.quest == quest for row in player.realm.world.tables.quests.values())
+    return quest in player.realm.world.quests
 
 
 def add(player: Player, quest: int) -> None:

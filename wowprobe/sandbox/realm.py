@@ -25,7 +25,9 @@ from wowprobe.triggers.table import TriggerTable
 
 DEFAULT_PASSWORD = "sandbox"
 _HOST = "127.0.0.1"
-_SPREAD_ROW = 100
+_TOGETHER = 32
+"""Characters that start in one place. Later ones start far apart, so that thousands stay cheap."""
+_PLOTS, _PLOT = 120, 200.0
 
 
 @dataclass
@@ -40,8 +42,6 @@ class ServerSettings:
     lose_races: bool = False
     """vmangos sometimes reads a claim before the move ahead of it, and sometimes drops movement
     that comes just after a map entry. With this, the sandbox always does."""
-    spread: float = 0.0
-    """Yards between the places where new characters start."""
     most_in_sight: int = 20
     """Other players that one sees. The limit keeps a crowd from costing its size squared."""
 
@@ -130,9 +130,11 @@ class Sandbox:
         return self.players.get(character.guid) if character else None
 
     def start_for(self, guid: int, *, horde: bool) -> Position:
-        start, gap = HORDE_START if horde else ALLIANCE_START, self.settings.spread
-        row, column = divmod(guid % _SPREAD_ROW**2, _SPREAD_ROW)
-        return replace(start, x=start.x + gap * row, y=start.y + gap * column)
+        start = HORDE_START if horde else ALLIANCE_START
+        if len(self.characters) < _TOGETHER:
+            return start
+        x, y = ((index - _PLOTS / 2) * _PLOT for index in divmod(guid % _PLOTS**2, _PLOTS))
+        return replace(start, x=x, y=y)
 
     def wake(self, connection: Connection) -> None:
         """Have the next tick look at this connection. An idle one costs nothing."""

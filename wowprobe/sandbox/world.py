@@ -64,6 +64,7 @@ class World:
     """What a client of this world has in its AreaTrigger.dbc."""
     tables: ServerTables
     maps: Mapping[int, ServerMap]
+    quests: frozenset[int]
 
     def volume(self, trigger: int) -> AreaTrigger | None:
         """The server's own idea of a volume."""
@@ -98,7 +99,7 @@ def make_world(data: GameData | TriggerTable | None, tables: ServerTables | None
     for row in tables.maps.values():
         known = maps.get(row.id, ServerMap(row.id, kind="dungeon"))
         maps[row.id] = replace(row, name=row.name or known.name, kind=row.kind or known.kind)
-    return World(triggers, tables, maps)
+    return World(triggers, tables, maps, frozenset(row.quest for row in tables.quests.values()))
 
 
 def _built_in_tables(*, own_volumes: bool) -> ServerTables:
