@@ -1,6 +1,5 @@
 """The `bot`, `bots` and `probe` fixtures. The rest of wowprobe loads only when a test uses one."""
 
-import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -92,8 +91,8 @@ async def _wow_testbed(
             await stack.enter_async_context(realm)
             access = Access(realm.address, realm.password, settings.build)
             known = Knowledge.of(known.build, data or realm.triggers, realm.world.tables)
-        worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
-        first = 1 + worker * _ACCOUNTS_PER_WORKER
+        worker = getattr(pytestconfig, "workerinput", {}).get("workerid", "gw0")  # pytest-xdist
+        first = 1 + int(worker.removeprefix("gw")) * _ACCOUNTS_PER_WORKER
         yield Testbed(stack, access, settings.account or "probe", known, first)
 
 

@@ -1,0 +1,55 @@
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+from tests.support.probing import new_sweep, plant
+from wowprobe import Position
+from wowprobe.report import pages
+from wowprobe.report.junit import junit
+from wowprobe.report.sketch import sketches
+
+HOSTILE = "<script>x</script> | [a](http://b) \x1b[2J\n# `c` @d"
+
+
+@pytest.fixture
+async def report(realm):
+    plant(realm, teleports={542: {"name": HOSTILE}})
+    known = plant(realm, teleports={542: {"target": Position(1, 9966.25, 2612.97, 1316.49)}})
+    return await new_sweep(realm, 542, 708, 90005, known=known).run()
+
+
+async def test_junit_has_a_case_for_each_probe(report):
+    suite = ElementTree.fromstring(junit(report)).find("testsuite")
+    counts = {key: suite.get(key) for key in ("tests", "failures", "skipped", "errors")}
+    assert counts == {"tests": "5", "failures": "2", "skipped": "2", "errors": "0"}
+    failure = suite.find("testcase/failure")
+    assert (failure.get("type"), "4. The effect came: broke" in failure.text) == (
+        "wrong-landing",
+        True,
+    )
+    assert "<script>x</script>" in suite.find("testcase").get("name")
+
+
+async def test_a_run_that_ended_early_is_an_error_in_junit(report):
+    report.stopped = "The run was interrupted."
+    assert ElementTree.fromstring(junit(report)).find("testsuite").get("errors") == "1"
+
+
+async def test_a_name_from_the_tables_stays_text_in_markdown(report):
+    shown = MarkdownIt().enable("table").render(pages.markdown(report))
+    assert "&lt;script&gt;x&lt;/script&gt; | [a](http://b) \\x1b[2J\\n# `c` @d</td>" in shown
+    assert "<script" not in shown
+    assert "<a " not in shown
+
+
+async def test_the_page_stands_alone_and_has_a_picture_of_each_failure(report):
+    page = pages.html(report)
+    assert not any(word in page for word in ("<script", "src=", "href=", "\x1b"))
+    assert [section.count("<svg") for section in page.split("<section>")[1:]] == [2, 1]
+
+
+async def test_north_is_up(report):
+    dots = {shape.role: shape.points[0] for shape in sketches(report.results[0])[1].shapes}
+    assert dots["wrong"][0] == dots["expected"][0]
+    assert dots["wrong"][1] < dots["expected"][1]

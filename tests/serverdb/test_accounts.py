@@ -1,0 +1,54 @@
+import pytest
+
+from tests.support.cli import wowprobe
+from tests.support.mariadb import mariadb  # noqa: F401
+from tests.support.shared import shared
+from wowprobe.protocol import srp
+
+ID = "id INT AUTO_INCREMENT PRIMARY KEY, username VARCHAR(32) UNIQUE, expansion INT, email TEXT"
+HEX = f"CREATE TABLE account ({ID}, gmlevel INT, v TEXT, s TEXT);"
+BINARY = f"CREATE TABLE account ({ID}, salt BINARY(32), verifier BINARY(32));"
+ACCESS = "CREATE TABLE account_access ({0} INT, {1} INT, RealmID INT, PRIMARY KEY ({0}, RealmID));"
+CORES = {
+    "vmangos": (HEX + ACCESS.format("id", "gmlevel"), "gmlevel FROM account_access", 4),
+    "cmangos": (HEX, "gmlevel FROM account WHERE gmlevel", 3),
+    "azerothcore": (BINARY + ACCESS.format("id", "gmlevel"), "gmlevel FROM account_access", 3),
+    "trinitycore": (
+        BINARY + ACCESS.format("AccountID", "SecurityLevel"),
+        "SecurityLevel FROM account_access",
+        3,
+    ),
+}
+
+
+@pytest.mark.parametrize("core", CORES)
+def test_the_sql_is_safe_to_run_twice_and_spares_other_accounts(mariadb, core):  # noqa: F811
+    schema, levels, level = CORES[core]
+    database = mariadb.create(schema + "INSERT INTO account (username) VALUES ('PROBE2');")
+    theirs = mariadb.run("SELECT * FROM account", database)
+    for password in ("first", "it's \\ second"):
+        printed = wowprobe("accounts", "--bots", 3, "--core", core, password=password)
+        assert password not in printed.out
+        assert mariadb.run(printed.out, database).split() == ["PROBE2"]
+    assert mariadb.run("SELECT * FROM account WHERE id = 1", database) == theirs
+    assert mariadb.run(f"SELECT {levels}", database).split() == [str(level)] * 2
+    binary = "BINARY" in schema
+    columns = "HEX(REVERSE(salt)), HEX(REVERSE(verifier))" if binary else "s, v"
+    s, v = mariadb.run(f"SELECT {columns} FROM account WHERE username='PROBE3'", database).split()
+    assert int(v, 16) == srp.verifier("probe3", password, bytes.fromhex(s)[::-1])
+
+
+def test_applied_to_the_real_schema_it_says_what_it_left_alone(mariadb):  # noqa: F811
+    database = mariadb.create(shared("vmangos/realmd-min.sql.gz"))
+    apply = ("accounts", "--bots", 2, "--database", mariadb.url(database))
+    assert [wowprobe(*apply, password="x").code for _ in range(2)] == [0, 0]
+    mariadb.run("UPDATE account SET email = 'me@example.org' WHERE username = 'PROBE1'", database)
+    result = wowprobe(*apply, "--json", password="x")
+    assert (result.code, result.json()["accounts"]) == (1, ["PROBE2"])
+    assert "PROBE1 already existed" in result.err
+
+
+@pytest.mark.parametrize("name", ["x'; DROP TABLE account; --", "sixteen_letters_"])
+def test_a_name_that_cannot_be_an_account_is_refused(name):
+    result = wowprobe("accounts", "--account", name, "--bots", 1, password="x")
+    assert (result.code, result.out) == (2, "")

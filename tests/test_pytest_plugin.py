@@ -1,0 +1,55 @@
+import subprocess
+import sys
+
+from tests.support.realm import served
+
+SCRIPT = """
+import pytest
+
+async def test_bots(bot, bots):
+    (other,) = await bots(1, race="orc")
+    assert (bot.me.level, other.me.race) == (1, "orc")
+
+async def test_gate(probe):
+    results = await probe(78, level=9, expect="refused")
+    assert [result.case for result in results] == ["enter", "level-9"]
+
+async def test_broken(probe):
+    await probe(90005)
+
+@pytest.mark.wow_server
+def test_needs_a_server():
+    pass
+"""
+
+
+def run_pytest(folder, script, *options):
+    (folder / "test_it.py").write_text(script)
+    command = [sys.executable, "-m", "pytest", "-q", "--asyncio-mode=auto", *options]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
+
+
+def test_the_fixtures_use_the_sandbox_and_a_failure_explains_itself(tmp_path):
+    out = run_pytest(tmp_path, SCRIPT)
+    assert "1 failed, 2 passed, 1 skipped" in out
+    assert "volume-drift" in out
+
+
+def test_the_fixtures_use_a_named_server_and_leave_no_character(tmp_path, monkeypatch):
+    monkeypatch.setenv("WOWPROBE_PASSWORD", "other")
+    with served(password="other") as realm:
+        options = (f"--wow-server={realm.address}", "--wow-account=ci", "-k", "bots or server")
+        assert "2 passed" in run_pytest(tmp_path, SCRIPT, *options)
+    assert (sorted(realm.accounts), realm.characters) == (["CI1", "CI2"], {})
+
+
+def test_another_suite_loads_nothing_of_the_client(tmp_path):
+    script = """
+import sys
+
+def test_modules():
+    ours = {name for name in sys.modules if name.startswith("wowprobe")}
+    assert ours == {"wowprobe", "wowprobe.pytest_plugin"}
+    assert not {"construct", "numpy", "structlog"} & set(sys.modules)
+"""
+    assert "1 passed" in run_pytest(tmp_path, script)
