@@ -4,19 +4,42 @@ from typing import Annotated
 
 import typer
 
-from wowprobe.cli import accounts, dbc, demo, doctor, lint, lists, login, probe, sandbox, triggers
+from wowprobe.cli import (
+    accounts,
+    ctl,
+    daemon,
+    dbc,
+    demo,
+    doctor,
+    lint,
+    lists,
+    load,
+    login,
+    plot,
+    probe,
+    replay,
+    sandbox,
+    shell,
+    triggers,
+)
 from wowprobe.cli.options import group
 
 app = group("A headless World of Warcraft client for testing your own server.")
 app.command()(demo.demo)
 app.command(cls=login.KeepsOrder)(login.login)
+app.command()(shell.shell)
+app.command()(replay.replay)
 app.command()(lists.realms)
 app.command()(lists.characters)
 app.command()(sandbox.sandbox)
 app.command()(lint.lint)
+app.command()(plot.plot)
 app.command()(probe.probe)
 app.command()(doctor.doctor)
 app.command()(accounts.accounts)
+app.command()(daemon.daemon)
+app.add_typer(ctl.app, name="ctl")
+app.command()(load.load)
 app.add_typer(triggers.app, name="triggers")
 app.add_typer(dbc.app, name="dbc")
 

@@ -2,11 +2,14 @@
 
 import asyncio
 import signal
+import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from json import dumps
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wowprobe.cli import output
+from wowprobe.text import printable
 
 if TYPE_CHECKING:
     from wowprobe.client.events import Event
@@ -17,6 +20,13 @@ T = TypeVar("T")
 
 def run(main: Coroutine[Any, Any, T]) -> T:
     """Ctrl-C cancels `main`, so that bots log out, and then ends the command with 130."""
+    if sys.platform != "win32":
+        import resource
+
+        # Each bot has a socket, and the usual soft limit is 1,024 of them.
+        with suppress(ValueError, OSError):
+            hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
     try:
         return asyncio.run(main)
     except KeyboardInterrupt:
@@ -48,12 +58,16 @@ def event_printer(*, json: bool, everything: bool = False) -> Callable[["Event"]
 
 
 def show_event(event: dict[str, Any], *, json: bool) -> None:
+    output.line(event_line(event, json=json))
+
+
+def event_line(event: dict[str, Any], *, json: bool) -> str:
     """One line for an event, given as its JSON."""
     if json:
-        output.json_line(event)
-        return
+        return dumps(event, allow_nan=False)
     rest = {key: value for key, value in event.items() if key != "origin"}
-    words = [f"{rest.pop('event').replace('_', ' '):<13}"]
+    words = [rest.pop(key) for key in ("time", "bot") if key in rest]
+    words.append(f"{rest.pop('event').replace('_', ' '):<13}")
     if "map" in rest:
         place = ", ".join(f"{rest.pop(axis) or 0:.2f}" for axis in "xyz")
         words.append(f"map {rest.pop('map')} ({place})")
@@ -66,7 +80,7 @@ def show_event(event: dict[str, Any], *, json: bool) -> None:
         words.append(f"{name} ({', '.join(stages)}). {message}")
     else:
         words += [f"{key}={_short(value)}" for key, value in rest.items() if value is not None]
-    output.line(" ".join(words).rstrip())
+    return printable(" ".join(words).rstrip())
 
 
 def _short(value: object) -> object:

@@ -87,7 +87,8 @@ async def log_on(
 def choose_realm(realms: Sequence[Realm], name: str | None) -> Realm:
     if not realms:
         raise LoginRefusedError(
-            "The logon server lists no realm for this account. Check its realmlist table."
+            "The logon server lists no realm for this account. Check its realmlist table.",
+            permanent=False,
         )
     if name is None and len(realms) == 1:
         return realms[0]

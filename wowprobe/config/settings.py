@@ -3,19 +3,24 @@
 import math
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
+from wowprobe.config.daemon import BotSettings, Schedule
 from wowprobe.config.lint import LintSettings
 from wowprobe.config.toml import convert, read_toml
 from wowprobe.errors import InputError
-from wowprobe.protocol.address import parse_address
+from wowprobe.protocol.address import Address, parse_address
 from wowprobe.protocol.builds import Build, get_build
+
+T = TypeVar("T", "Settings", BotSettings, Schedule)
 
 DEFAULT_FILE = Path("wowprobe.toml")
 _PREFIX = "WOWPROBE_"
+_API_PORT = 8724
+_SECTIONS = ("bots", "schedule", "lint")
 
 
 @dataclass(frozen=True)
@@ -35,10 +40,18 @@ class Settings:
     timeout: float = 15.0
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     log_format: Literal["text", "json"] = "text"
+    zones: str | None = None
+    listen: str = f"127.0.0.1:{_API_PORT}"
+    token: str | None = field(default=None, repr=False)
+    token_file: str | None = None
+    statsd: str | None = None
+    bots: list[BotSettings] = field(default_factory=list)
+    schedule: Schedule = field(default_factory=Schedule)
     lint: LintSettings = field(default_factory=LintSettings)
 
     def __post_init__(self) -> None:
         parse_address(self.server)
+        parse_address(self.listen)
         get_build(self.build)
         if not 0 < self.timeout < math.inf:
             raise InputError(f"timeout must be a number of seconds above 0, not {self.timeout}.")
@@ -46,6 +59,10 @@ class Settings:
     @property
     def game_build(self) -> Build:
         return get_build(self.build)
+
+    @property
+    def api_address(self) -> Address:
+        return parse_address(self.listen, _API_PORT)
 
     @property
     def table_sources(self) -> list[str]:
@@ -75,16 +92,22 @@ def beside(config: Path, path: str) -> str:
 
 def _from_file(path: Path) -> Settings:
     settings = convert(read_toml(path), Settings, path)
+
+    def anchored(section: T, *names: str) -> T:
+        paths: dict[str, Any] = {n: beside(path, v) for n in names if (v := getattr(section, n))}
+        return replace(section, **paths)
+
     return replace(
-        settings,
-        data=settings.data and beside(path, settings.data),
+        anchored(settings, "data", "zones", "token_file"),
+        bots=[anchored(bot, "zones") for bot in settings.bots],
+        schedule=anchored(settings.schedule, "suite", "baseline", "recordings"),
         tables=[beside(path, source) for source in settings.table_sources],
     )
 
 
 def _variables(environ: Mapping[str, str]) -> dict[str, str]:
     """The variables that are set, and the key of each. A near miss is taken for a typing error."""
-    keys = [f.name for f in fields(Settings) if not is_dataclass(f.type)]
+    keys = [f.name for f in fields(Settings) if f.name not in _SECTIONS]
     found = {}
     for name, value in environ.items():
         key = name.removeprefix(_PREFIX).lower()

@@ -62,11 +62,12 @@ def _tidy(value: Any, kind: inspect.Type, path: str) -> Any:
 
 def _tidy_table(table: dict[str, Any], fields: dict[str, inspect.Type], path: str) -> Any:
     inside = f" in `{path}`" if path else ""
+    spellings = {name.rstrip("_"): name for name in fields}  # `class` is a keyword in Python
     tidy = {}
     for key, value in table.items():
-        name = _word(key)
-        if name not in fields:
-            raise InputError(f"unknown key {key!r}{inside}. {suggestion(name, fields)}")
+        name = spellings.get(_word(key))
+        if name is None:
+            raise InputError(f"unknown key {key!r}{inside}. {suggestion(_word(key), spellings)}")
         if name in tidy:
             raise InputError(f"the key {name!r} is given twice{inside}.")
         tidy[name] = _tidy(value, fields[name], f"{path}.{name}".lstrip("."))

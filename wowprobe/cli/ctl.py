@@ -1,0 +1,133 @@
+"""`wowprobe ctl`: the client of a running daemon."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+from urllib.parse import quote, urlencode
+
+import typer
+
+from wowprobe.cli import output
+from wowprobe.cli.login import AllEvents
+from wowprobe.cli.options import Json, group, with_settings
+
+if TYPE_CHECKING:
+    from wowprobe.config.settings import Settings
+    from wowprobe.daemon.remote import Remote
+
+app = group("Control a running daemon.")
+_to_daemon = with_settings("listen", "token_file", "timeout")
+Name = Annotated[str, typer.Argument(metavar="BOT", help="The bot's account.")]
+
+
+@app.command()
+@_to_daemon
+def bots(settings: "Settings", json: Json = False) -> None:
+    """List the bots."""
+    answer = _ask(settings, "/v1/bots")
+    columns = ("name", "state", "character", "level", "map", "x", "y", "z", "reconnects", "error")
+    _show(answer, json, columns, answer["bots"])
+
+
+@app.command()
+@_to_daemon
+def state(settings: "Settings", name: Name, json: Json = False) -> None:
+    """Show one bot."""
+    _show(_ask(settings, f"/v1/bots/{quote(name, safe='')}"), json)
+
+
+@app.command(context_settings={"ignore_unknown_options": True})  # a coordinate may be negative
+@_to_daemon
+def do(
+    settings: "Settings",
+    name: Name,
+    words: Annotated[list[str], typer.Argument(metavar="ACTION...", help="Such as: walk 1 2 3")],
+    json: Json = False,
+) -> None:
+    """Have a bot do what the shell can: say, command, walk, cast, look and so on."""
+    _show(
+        _ask(settings, f"/v1/bots/{quote(name, safe='')}/actions", " ".join(words), patient=True),
+        json,
+    )
+
+
+@app.command()
+@_to_daemon
+def probe(
+    settings: "Settings",
+    ids: Annotated[list[int] | None, typer.Argument(metavar="[ID]...", min=0)] = None,
+    case: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Repeats.")] = None,
+    every: Annotated[bool, typer.Option("--all", help="Every volume of the DBC.")] = False,
+    json: Json = False,
+) -> None:
+    """Run probes now, and wait for the results."""
+    request = {"triggers": ids or [], "cases": case or [], "all": every}
+    started = _ask(settings, "/v1/probes", request, patient=True)
+    _show_run(_ask(settings, f"/v1/probes/{started['id']}?wait", patient=True), json)
+
+
+@app.command()
+@_to_daemon
+def results(
+    settings: "Settings",
+    run: Annotated[str | None, typer.Argument(metavar="[RUN]", help="An id, or latest.")] = None,
+    json: Json = False,
+) -> None:
+    """List the probe runs, or show one."""
+    if run:
+        _show_run(_ask(settings, f"/v1/probes/{quote(run, safe='')}"), json)
+    else:
+        answer = _ask(settings, "/v1/probes")
+        _show(answer, json, ("id", "state", "started", "summary", "error"), answer["runs"])
+
+
+@app.command()
+@_to_daemon
+def events(
+    settings: "Settings",
+    name: Annotated[str | None, typer.Argument(metavar="[BOT]")] = None,
+    all_events: AllEvents = False,
+    json: Json = False,
+) -> None:
+    """Print events as they come."""
+    from wowprobe.cli.running import run, show_event
+
+    query = urlencode({key: value for key, value in (("bot", name), ("all", all_events)) if value})
+
+    async def follow() -> None:
+        async for event in _remote(settings).follow(f"/v1/events?{query}"):
+            show_event(event, json=json)
+
+    run(follow())
+
+
+def _remote(settings: "Settings") -> "Remote":
+    from wowprobe.daemon.remote import Remote
+    from wowprobe.daemon.token import find_token
+
+    return Remote(settings.api_address, find_token(settings), settings.timeout)
+
+
+def _ask(settings: "Settings", path: str, body: object = None, *, patient: bool = False) -> Any:
+    from wowprobe.cli.running import run
+
+    return run(_remote(settings).ask(path, body, patient=patient))
+
+
+def _show(answer: Any, json: bool, columns: tuple[str, ...] = (), rows: Any = ()) -> None:
+    if json:
+        output.document(answer)
+    elif columns:
+        output.table(columns, ([row[column] for column in columns] for row in rows))
+    else:
+        for key, value in answer.items():
+            for item in value if isinstance(value, list) else [value]:
+                output.line(f"{key}: {'' if item is None else item}")
+
+
+def _show_run(run: Any, json: bool) -> None:
+    notable = [
+        probe for probe in run.get("probes", ()) if probe["status"] not in ("passed", "skipped")
+    ]
+    if json or notable:
+        _show(run, json, ("status", "trigger", "case", "message"), notable)
+    output.line(f"Run {run['id']} {run['state']}: {run['error'] or run['summary'] or ''}", err=json)
+    raise typer.Exit(1 if run["state"] == "failed" else 0)

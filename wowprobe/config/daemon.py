@@ -1,0 +1,52 @@
+"""The `[[bots]]` and `[schedule]` sections, which the daemon reads."""
+
+import math
+from dataclasses import dataclass, field
+
+from wowprobe.errors import InputError
+
+MAX_BOTS = 100_000
+
+
+@dataclass(frozen=True)
+class BotSettings:
+    """What is left out comes from the top of the file."""
+
+    account: str
+    count: int | None = None
+    """This many bots, on the accounts NAME1 to NAMEN."""
+    password: str | None = field(default=None, repr=False)
+    realm: str | None = None
+    character: str | None = None
+    race: str | None = None
+    class_: str | None = None
+    gender: str | None = None
+    zones: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.count is not None and not 1 <= self.count <= MAX_BOTS:
+            raise InputError(f"the `count` of {self.account} is from 1 to {MAX_BOTS:,}.")
+        if (self.count or 1) > 1 and self.character:
+            raise InputError(f"{self.count} bots cannot all be the character {self.character}.")
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The daemon's probes. Without `every` they run only on request."""
+
+    every: float | None = None
+    """Seconds from the end of one run to the start of the next."""
+    account: str = "probe"
+    bots: int = 1
+    password: str | None = field(default=None, repr=False)
+    triggers: list[int] = field(default_factory=list)
+    cases: list[str] = field(default_factory=list)
+    suite: str | None = None
+    baseline: str | None = None
+    recordings: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.every is not None and not 0 < self.every < math.inf:
+            raise InputError("`every` is a number of seconds above 0.")
+        if not 1 <= self.bots <= MAX_BOTS:
+            raise InputError(f"the schedule's `bots` is from 1 to {MAX_BOTS:,}.")

@@ -1,0 +1,1 @@
+"""Bots that stay online, their control API and metrics, and load runs."""

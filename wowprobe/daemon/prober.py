@@ -1,0 +1,160 @@
+"""The daemon's probe runs: on a schedule or on request, one at a time."""
+
+import asyncio
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from wowprobe.client.events import Event
+from wowprobe.config.daemon import Schedule
+from wowprobe.config.settings import Settings
+from wowprobe.config.suite import load_suite
+from wowprobe.daemon.hub import Hub
+from wowprobe.errors import ActionError, InputError, WowprobeError
+from wowprobe.log import log
+from wowprobe.probe.baseline import load_baseline
+from wowprobe.probe.knowledge import Knowledge
+from wowprobe.probe.model import Probe, Report, Result
+from wowprobe.probe.plan import plan
+from wowprobe.probe.sweep import Sweep
+from wowprobe.probe.temporary import Access, numbered
+
+KEPT_RUNS = 10
+
+
+@dataclass(frozen=True)
+class Request:
+    """What is left out is as the schedule has it."""
+
+    triggers: list[int] = field(default_factory=list)
+    cases: list[str] = field(default_factory=list)
+    all: bool = False
+
+
+@dataclass(frozen=True)
+class ProbeFailed(Event):
+    run: int
+    trigger: int
+    case: str
+    cause: str | None
+    message: str
+
+
+@dataclass(frozen=True)
+class ProbesFinished(Event):
+    run: int
+    ok: bool
+    summary: str
+
+
+@dataclass
+class Run:
+    id: int
+    started: datetime
+    report: Report | None = None
+    error: str | None = None
+    """Why it could not start, or ended early."""
+    done: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def ok(self) -> bool:
+        results = self.report.results if self.report else ()
+        return self.done.is_set() and not self.error and not any(r.is_trouble for r in results)
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "state": ("passed" if self.ok else "failed") if self.done.is_set() else "running",
+            "started": self.started.isoformat(timespec="seconds"),
+            "summary": self.report and self.report.summary,
+            "error": self.error,
+        }
+
+
+class Prober:
+    def __init__(self, settings: Settings, hub: Hub) -> None:
+        self.schedule: Schedule = settings.schedule
+        self.accounts = numbered(self.schedule.account, self.schedule.bots)
+        self.runs: deque[Run] = deque(maxlen=KEPT_RUNS)
+        self._settings, self._hub, self._ids = settings, hub, count(1)
+        self._lock = asyncio.Lock()
+        self._task: asyncio.Task[None] | None = None
+
+    def prepare(self, request: Request) -> tuple[Access, Knowledge, Sequence[Probe]]:
+        """The files and tables are read anew for each run, as they change over weeks."""
+        settings, schedule = self._settings, self.schedule
+        password = schedule.password or settings.password
+        if not (settings.data and password):
+            raise InputError("Probes need `data` and a `password` in the daemon's settings.")
+        known = Knowledge.from_settings(settings)
+        probes = plan(
+            known,
+            request.triggers or schedule.triggers,
+            every_volume=request.all,
+            only_cases=request.cases or schedule.cases,
+            suite=load_suite(schedule.suite) if schedule.suite else (),
+            baseline=load_baseline(schedule.baseline, known.build) if schedule.baseline else (),
+        )
+        return Access.from_settings(settings, password), known, probes
+
+    async def start(self, request: Request) -> Run:
+        if self._lock.locked() or (self.runs and not self.runs[-1].done.is_set()):
+            raise ActionError("A probe run is under way. Wait for it.")
+        async with self._lock:
+            prepared = await asyncio.to_thread(self.prepare, request)
+            run = self._new_run()
+            self._task = asyncio.create_task(self._sweep(run, *prepared))
+            return run
+
+    async def keep_schedule(self, every: float) -> None:
+        while True:
+            try:
+                await (await self.start(Request())).done.wait()
+            except ActionError:
+                pass  # a requested run takes this one's turn
+            except WowprobeError as error:
+                self._finish(self._new_run(), str(error))
+            await asyncio.sleep(every)
+
+    async def stop(self) -> None:
+        if self._task is not None:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+
+    def _new_run(self) -> Run:
+        self.runs.append(Run(next(self._ids), datetime.now(UTC)))
+        return self.runs[-1]
+
+    async def _sweep(
+        self, run: Run, access: Access, known: Knowledge, probes: Sequence[Probe]
+    ) -> None:
+        def tell(result: Result) -> None:
+            if result.is_trouble:
+                log.error("A probe failed", probe=str(result.probe), reason=result.message)
+                failed = (result.trigger, result.case, result.cause, result.message)
+                self._hub.publish(ProbeFailed(run.id, *failed))
+
+        folder = Path(self.schedule.recordings) if self.schedule.recordings else None
+        sweep = Sweep(access, self.accounts, known, probes, recordings=folder, on_result=tell)
+        error: str | None = "The daemon was stopped."
+        try:
+            run.report = await sweep.run()
+            error = run.report.stopped
+        except Exception as failure:
+            if not isinstance(failure, WowprobeError):
+                log.exception("A probe run crashed")
+            error = str(failure)
+        finally:
+            self._finish(run, error)
+
+    def _finish(self, run: Run, error: str | None) -> None:
+        run.error = error
+        run.done.set()
+        if error:
+            log.error("A probe run did not finish", reason=error)
+        summary = error or (run.report.summary if run.report else "")
+        self._hub.publish(ProbesFinished(run.id, run.ok, summary))

@@ -1,0 +1,47 @@
+"""What the bots of a load run do."""
+
+import inspect
+import math
+import random
+import runpy
+import sys
+import traceback
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from wowprobe.client.bot import Bot
+from wowprobe.client.events import Arrived
+from wowprobe.errors import InputError
+
+Scenario = Callable[[Bot], Awaitable[object]]
+
+_RANGE = 20.0
+"""Yards from where the bot logged in."""
+
+
+async def walk_about(bot: Bot) -> None:
+    """Run between random points near the start, on the level."""
+    home, turn = bot.position, random.uniform(0, math.tau)
+    while True:
+        turn += random.uniform(0.3, 0.7) * math.tau
+        x, y = home.x + _RANGE * math.cos(turn), home.y + _RANGE * math.sin(turn)
+        if not isinstance(await bot.walk_to(x, y, home.z), Arrived):
+            home = bot.position
+
+
+def load_scenario(path: Path) -> Scenario:
+    """The `async def scenario(bot)` of a Python file, which may import its neighbours."""
+    if not path.is_file():
+        raise InputError(f"Cannot read the scenario {path}: there is no such file.")
+    sys.path.insert(0, str(path.resolve().parent))
+    try:
+        scenario = runpy.run_path(str(path), run_name="scenario").get("scenario")
+    except Exception as error:
+        lines = [
+            f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)
+        ]
+        where = f"{path}, line {lines[-1]}" if lines else path
+        raise InputError(f"{where}: {type(error).__name__}: {error}") from None
+    if not inspect.iscoroutinefunction(scenario) or not inspect.signature(scenario).parameters:
+        raise InputError(f"{path} has no `async def scenario(bot)`.")
+    return scenario
