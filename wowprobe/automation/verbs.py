@@ -126,11 +126,7 @@ class Walk(Action):
 
     def __post_init__(self) -> None:
         if isinstance(self.to, str) and re.match(r"[-+(\[\s.]*(\d|nan\b|inf\b)", self.to):
-            try:
-                numbers = tuple(map(float, self.to.strip("()[] ").replace(",", " ").split()))
-            except ValueError:
-                numbers = ()
-            object.__setattr__(self, "to", numbers)
+            object.__setattr__(self, "to", numbers_in(self.to))
         if isinstance(self.to, tuple):
             if len(self.to) not in (2, 3):
                 raise InputError("A walk takes X, Y and Z, or X and Y, or a name.")
@@ -261,6 +257,14 @@ class Fail(Log):
 
     async def perform(self, bot: "Bot") -> Result:
         raise FailedError(self.text)
+
+
+def numbers_in(text: str) -> tuple[float, ...]:
+    """Typed numbers, with or without commas and brackets. Empty if any word is no number."""
+    try:
+        return tuple(map(float, text.strip("()[] ").replace(",", " ").split()))
+    except ValueError:
+        return ()
 
 
 async def guid_named(bot: "Bot", target: int | str) -> int:

@@ -116,13 +116,10 @@ async def _take(bot: "Bot", step: Step) -> None:
 
 
 def _point(text: str) -> Step:
+    from wowprobe.automation.verbs import numbers_in
     from wowprobe.position import check_coordinates
 
-    try:
-        point = tuple(map(float, text.strip("()[] ").replace(",", " ").split()))
-    except ValueError:
-        point = ()
-    if len(point) not in (2, 3):
+    if len(point := numbers_in(text)) not in (2, 3):
         raise InputError(f"--walk-to takes the numbers X,Y,Z or X,Y, not {text!r}.")
     check_coordinates(*point)
     return point

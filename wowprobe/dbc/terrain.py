@@ -61,7 +61,7 @@ class Terrain:
                 raise InputError(
                     f"There is no terrain at ({xs[here][-1]:.1f}, {ys[here][-1]:.1f}) on map "
                     f"{map}: the data at {self._data.path} has no heights in "
-                    f"maps/{_names(key)[0]} or in an ADT file. Give z as well, or give --data a "
+                    f"{_server_names(key)[0]} or in an ADT file. Give z as well, or give --data a "
                     "server's data folder or the game's folder."
                 )
         zs = self.heights(map, xs, ys)
@@ -82,15 +82,22 @@ class Terrain:
         self._tiles.move_to_end(key)
         return self._tiles[key]
 
-    def _read(self, key: _Key) -> Tile | None:
+    def file(self, key: _Key) -> tuple[str, bytes] | None:
+        """The name and content of the tile with this map, row and column."""
         map, row, column = key
         info = self._data.maps.get(map)
         folder = info.directory if info else _CONTINENTS.get(map)
         adt = f"{folder}_{column}_{row}.adt"
-        loose = next(filter(None, (self._loose.get(n.lower()) for n in (*_names(key), adt))), None)
-        name = str(loose or f"World/Maps/{folder}/{adt}")
-        if (content := read_bytes(loose) if loose else self._data.read(name)) is None:
+        for name in (*_server_names(key), adt):
+            if path := self._loose.get(name.removeprefix("maps/").lower()):
+                return str(path), read_bytes(path)
+        content = self._data.read(name := f"World/Maps/{folder}/{adt}")
+        return None if content is None else (name, content)
+
+    def _read(self, key: _Key) -> Tile | None:
+        if (found := self.file(key)) is None:
             return None
+        name, content = found
         try:
             return read_adt(content) if name.lower().endswith(".adt") else read_map(content)
         except (ValueError, struct.error) as error:
@@ -114,9 +121,9 @@ def _loose_tiles(data: GameData) -> dict[str, Path]:
     return entries(found) if found else {}
 
 
-def _names(key: _Key) -> list[str]:
+def _server_names(key: _Key) -> list[str]:
     """Some extractors give the map four digits."""
-    return [f"{key[0]:0{digits}}{key[1]:02}{key[2]:02}.map" for digits in (3, 4)]
+    return [f"maps/{key[0]:0{digits}}{key[1]:02}{key[2]:02}.map" for digits in (3, 4)]
 
 
 def _in_tiles(yards: ArrayLike) -> Floats:

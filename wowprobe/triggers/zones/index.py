@@ -11,8 +11,10 @@ _COARSER = 8
 _MARGIN = 1e-6
 """Bounds and the test itself round differently."""
 
-_Cell = tuple[float, float]
-_Grid = dict[_Cell, list[Zone]]
+_ROW = 2**20
+"""A cell's key is one number, column * _ROW + row: with many zones, memory is what is slow."""
+
+_Grid = dict[float, list[Zone]]
 
 
 class ZoneIndex:
@@ -62,7 +64,7 @@ class ZoneIndex:
         found: list[Zone] = []
         for grids in self._grids.values() if map is None else (self._grids.get(map, {}),):
             for size, grid in grids.items():
-                for zone in grid.get((x // size, y // size), ()):
+                for zone in grid.get(x // size * _ROW + y // size, ()):
                     if zone._holds(x, y, z):
                         found += self._owners[zone]
         return sorted(set(found), key=self._order.__getitem__) if len(found) > 1 else found
@@ -106,7 +108,7 @@ class ZoneIndex:
         )
         self._filed[zone] = (zone.map, size, columns, rows)
         grid = self._grids.setdefault(zone.map, {}).setdefault(size, {})
-        for cell in product(columns, rows):
+        for cell in _cells(columns, rows):
             grid.setdefault(cell, []).append(zone)
 
     def _unfile(self, zone: Zone) -> None:
@@ -114,9 +116,13 @@ class ZoneIndex:
             return
         map, size, columns, rows = self._filed.pop(zone)
         grid = self._grids[map][size]
-        for cell in product(columns, rows):
+        for cell in _cells(columns, rows):
             grid[cell].remove(zone)
             if not grid[cell]:
                 del grid[cell]
         if not grid:
             del self._grids[map][size]
+
+
+def _cells(columns: range, rows: range) -> list[float]:
+    return [float(column * _ROW + row) for column, row in product(columns, rows)]

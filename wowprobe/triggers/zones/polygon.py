@@ -1,5 +1,6 @@
 """Polygons, concave ones too, by the non-zero winding number."""
 
+import struct
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any, ClassVar
@@ -13,6 +14,7 @@ from wowprobe.triggers.zones.base import Floats, Mask, around, turned
 from wowprobe.triggers.zones.shape import Check, Shape
 
 MAX_POINTS = 1000
+_BOUNDS, _SIDE = struct.Struct("6d"), struct.Struct("4d")
 
 Corner = tuple[float, float]
 _Side = tuple[Corner, Corner]
@@ -95,16 +97,21 @@ class PolygonZone(Shape):
                 f"{second}. List the points in their order round the edge."
             )
         self._bounds = around(self.points, *check.floor_and_roof(self.min_z, self.max_z))
+        # In one piece of memory, so that testing one polygon among thousands stays quick.
+        self._packed = (
+            _BOUNDS.pack(*self._bounds),
+            b"".join(_SIDE.pack(*a, *b) for a, b in self._sides),
+        )
 
     def _middle(self) -> Point:
         return self.center
 
     def _holds(self, x: float, y: float, z: float) -> bool:
-        min_x, min_y, low, max_x, max_y, high = self._bounds
+        min_x, min_y, low, max_x, max_y, high = _BOUNDS.unpack(self._packed[0])
         if not (min_x <= x < max_x and min_y <= y < max_y and low <= z <= high):
             return False
         winding = 0
-        for (ax, ay), (bx, by) in self._sides:
+        for ax, ay, bx, by in _SIDE.iter_unpack(self._packed[1]):
             if (ay <= y) != (by <= y):
                 way = 1 if ay < by else -1
                 if way * ((bx - ax) * (y - ay) - (x - ax) * (by - ay)) > 0:
