@@ -40,6 +40,9 @@ from .client.login import character_screen as character_screen
 from .client.login import list_realms as list_realms
 from .client.login import login as login
 from .client.logon import Realm as Realm
+from .client.playback import Recorded as Recorded
+from .client.replay import LoginRefused as LoginRefused
+from .client.replay import Replay as Replay
 from .client.session import RawMessage as RawMessage
 from .client.world.auras import Aura as Aura
 from .client.world.auras import AuraGained as AuraGained

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wowprobe.client.session import Session
-from wowprobe.errors import ActionError, InputError, LoginRefusedError, suggestion
+from wowprobe.errors import ActionError, DeadlineError, InputError, LoginRefusedError, suggestion
 from wowprobe.log import log
 from wowprobe.position import Position
 from wowprobe.protocol import races
@@ -14,6 +14,8 @@ from wowprobe.protocol.messages import characters as results
 from wowprobe.protocol.races import Class, Gender, Race
 
 _NAME_DRAWS = 5
+_LIST_AGAIN = 0.25
+"""Seconds. vmangos kicks a player who asks for the list three times in one tick."""
 
 
 @dataclass(frozen=True)
@@ -60,26 +62,46 @@ class CharacterScreen:
         fields = looks(self._session.build, race, class_, gender)
         for _ in range(1 if name else _NAME_DRAWS):
             tried = name or _made_up_name()
-            result = await self._change("CHAR_CREATE", name=tried, **fields)
+            result = await self._change(
+                "CMSG_CHAR_CREATE", "SMSG_CHAR_CREATE", name=tried, **fields
+            )
             if result == results.CREATED:
                 log.info("Created a character", name=tried)
-                return await self.find(tried)
+                made = await self._settled(tried, exists=True)
+                assert made is not None
+                return made
             if not result.startswith("the name"):
                 break
         raise ActionError(f"Cannot create the character {tried!r}: {result}.")
 
     async def delete(self, name: str) -> None:
-        result = await self._change("CHAR_DELETE", guid=(await self.find(name)).guid)
+        result = await self._change(
+            "CMSG_CHAR_DELETE", "SMSG_CHAR_DELETE", guid=(await self.find(name)).guid
+        )
         if result != results.DELETED:
             raise ActionError(f"Cannot delete the character {name!r}: {result}.")
+        await self._settled(name, exists=False)
 
     async def find(self, name: str) -> Character:
         """The character with this name, in any letter case."""
         characters = await self.list()
         return _named(characters, name) or _no_such(characters, name)
 
-    async def _change(self, what: str, **fields: Any) -> str:
-        reply = await self._session.request(f"CMSG_{what}", fields, f"SMSG_{what}")
+    async def _settled(self, name: str, *, exists: bool) -> Character | None:
+        """vmangos confirms a change before its database has it, so its list can lag behind."""
+        session = self._session
+        deadline = session.now() + session.timeout
+        while ((found := _named(await self.list(), name)) is not None) != exists:
+            if session.now() > deadline:
+                raise DeadlineError(
+                    f"Waited {session.timeout:g} s for the server's list of characters to"
+                    f" {'gain' if exists else 'lose'} {name!r}. Check its database."
+                )
+            await session.sleep(_LIST_AGAIN)
+        return found
+
+    async def _change(self, request: str, answer: str, /, **fields: Any) -> str:
+        reply = await self._session.request(request, fields, answer)
         return results.result_text(self._session.build, reply.fields.result)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, ClassVar, Literal
 
 from wowprobe.position import Position
+from wowprobe.protocol.guid import Guid
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ def jsonable(value: Any) -> Any:
     """A value of an event or of a bot's state, as JSON holds it."""
     if isinstance(value, Position):
         return {"map": value.map, **{axis: jsonable(getattr(value, axis)) for axis in "xyz"}}
+    if isinstance(value, Guid):
+        return int(value)
     if isinstance(value, float):
         return round(value, 3) if math.isfinite(value) else None
     if hasattr(value, "to_json"):

@@ -71,6 +71,8 @@ def _censor(message: Message, body: bytes) -> bytes:
         if message.name in _PROOFS:
             proof = message.decode(body)[_PROOFS[message.name]]
             return body.replace(proof, bytes(len(proof))) if proof else body
+        if message.name == "CMSG_JOIN_CHANNEL":
+            return message.encode(**{**message.decode(body), "password": ""})
         if message.name == "CMSG_MESSAGECHAT":
             line = message.decode(body)
             if _ACCOUNT_COMMAND.match(line.text):

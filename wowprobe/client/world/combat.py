@@ -119,6 +119,7 @@ class Combat(Subject):
             if isinstance(end, Arrived) and unit.is_alive and self.victim != unit.guid:
                 await self.attack(unit)
             await self._session.sleep(_GLANCE)
+        await world.barrier.wait()  # the experience, the quest's count and the loot follow
 
     def _log(self, entry: Any, outcome: str) -> None:
         attacker, victim = Guid(entry.get("attacker", 0)) or None, Guid(entry.victim)

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
+from wowprobe.client.world.areas import AreaMap
 from wowprobe.dbc import GameData
 from wowprobe.dbc.layouts import Column, Layout
 from wowprobe.dbc.sources import TABLES
 from wowprobe.dbc.table import Table
 from wowprobe.errors import InputError
 from wowprobe.log import log
-from wowprobe.position import Position
 from wowprobe.protocol.builds import Build
 
 
@@ -33,6 +33,7 @@ class Lore:
 
     def __init__(self, data: GameData | None, build: Build) -> None:
         self._data, self._build = data, build
+        self.areas = AreaMap()
 
     @cached_property
     def spells(self) -> Mapping[int, SpellRow]:
@@ -51,7 +52,7 @@ class Lore:
     @cached_property
     def skills(self) -> Mapping[int, str]:
         rows = self._rows("SkillLine", self._build.pick(22, 38, 56), Column(3, "localized"))
-        return {id: name for id, name in rows}  # noqa: C416 (the rows are untyped lists)
+        return {row[0]: row[1] for row in rows}
 
     @cached_property
     def factions(self) -> Mapping[int, FactionRow]:
@@ -73,10 +74,7 @@ class Lore:
         row = self._data.areas.get(area) if self._data and area else None
         return row.name if row else None
 
-    def area_at(self, place: Position) -> int | None:
-        return None
-
-    def _rows(self, name: str, fields: int, *columns: Column) -> list[list]:  # type: ignore[type-arg]
+    def _rows(self, name: str, fields: int, *columns: Column) -> list[list[Any]]:
         content = self._data and self._data.read(f"{TABLES}/{name}.dbc")
         if not content:
             return []

@@ -139,9 +139,9 @@ class Me(Subject, Vitals):
     @property
     def area(self) -> Area | None:
         """From the terrain, where the game data has it; else the last that the server named."""
-        world = self._world
-        found = world.lore.area_at(world.body.position)
-        return world.surroundings.describe(found or world.surroundings.named_area)
+        world, here = self._world, self._world.surroundings
+        found = world.data and world.lore.areas.at(world.data, world.body.position, here.zone)
+        return here.describe(found or here.named_area)
 
     @property
     def explored(self) -> list[Area]:

@@ -1,7 +1,9 @@
 """How the objects in sight move."""
 
+import math
 from typing import TYPE_CHECKING, Any
 
+from wowprobe.client.ticker import TICK
 from wowprobe.client.world.path import Path
 from wowprobe.client.world.subject import Subject, family, handles
 from wowprobe.client.world.things import Unit, WorldObject
@@ -40,6 +42,16 @@ class Motion(Subject):
             points = spline.points[1 : -2 if cyclic else -1]
             duration = spline.duration_ms / 1000
             thing._place = Path(points, start, duration, cyclic=cyclic, facing=spline.final_angle)
+
+    def meeting_point(self, thing: WorldObject) -> tuple[float, ...] | None:
+        """Where on its spline the running bot would come upon it; None if it is on none."""
+        path, body, now = thing._place, self._world.body, self._session.now()
+        if not isinstance(path, Path) or not body.speeds["run"] > 0:
+            return None
+        point = path.pose(now)[:3]
+        for _ in range(10):
+            point = path.pose(now + TICK + math.dist(body.point, point) / body.speeds["run"])[:3]
+        return point
 
     def halt(self, thing: WorldObject) -> None:
         if isinstance(thing._place, Path):
@@ -100,7 +112,8 @@ class Motion(Subject):
             speeds = {**unit.speeds, kind: message.speed}
             unit._speeds = tuple(speeds.get(name, 0.0) for name in speed_names(self._session.build))
             unit._place = message.get("info") or unit._place
-        elif message.guid == self._world.guid and 0 <= message.speed < float("inf"):
+        elif message.guid == self._world.guid and 0 <= message.speed < math.inf:
+            self._world.walker.catch_up()
             self._world.body.speeds[kind] = message.speed
 
     _handlers = (

@@ -1,14 +1,15 @@
 """The objects in sight: finding them, and what can be done to any of them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
 
 from wowprobe.client.events import Arrived, Event
+from wowprobe.client.ticker import TICK
 from wowprobe.client.world.acting import cannot
 from wowprobe.client.world.subject import Subject, handles
-from wowprobe.client.world.things import CLASSES, Creature, GameObject, Player, WorldObject
+from wowprobe.client.world.things import CLASSES, Creature, GameObject, Player, Unit, WorldObject
 from wowprobe.client.world.walker import WalkEnd
 from wowprobe.errors import ActionError, InputError, suggestion
 from wowprobe.protocol import update_blocks as blocks
@@ -25,6 +26,24 @@ REACH = 5.0
 """Yards from which servers let a player deal with an NPC, besides the sizes of the two."""
 _KINDS = tuple(dict.fromkeys(kind.kind for kind in CLASSES.values()))
 _MOST_LEGS = 20
+
+
+class Filters(TypedDict, total=False):
+    name: str | None
+    """In any letter case. It has to be known: see `Objects.learn_names`."""
+    entry: int | None
+    radius: float | None
+    role: str | None
+    alive: bool | None
+
+
+_TESTS: Mapping[str, Callable[[WorldObject, Any], bool]] = {
+    "name": lambda thing, name: name.strip().casefold() == (thing.name or "").casefold(),
+    "entry": lambda thing, entry: thing.entry == entry,
+    "radius": lambda thing, radius: thing.distance <= radius,
+    "role": lambda thing, role: isinstance(thing, Creature) and role in thing.roles,
+    "alive": lambda thing, alive: isinstance(thing, Unit) and thing.is_alive == alive,
+}
 
 
 @dataclass(frozen=True)
@@ -63,37 +82,24 @@ class Objects(Subject):
     def get(self, guid: int) -> WorldObject | None:
         return self._by_guid.get(guid)
 
-    def nearby(
-        self,
-        kind: str | None = None,
-        *,
-        name: str | None = None,
-        entry: int | None = None,
-        radius: float = math.inf,
-    ) -> list[WorldObject]:
-        """What has a place and passes these filters, nearest first. A name has to be known."""
+    def nearby(self, kind: str | None = None, **filters: Unpack[Filters]) -> list[WorldObject]:
+        """What has a place and passes these filters, nearest first."""
         if kind is not None and kind not in _KINDS:
             raise InputError(f"Unknown kind of object {kind!r}. {suggestion(kind, _KINDS)}")
-        found = [
-            (thing.distance, thing)
-            for thing in self._by_guid.values()
-            if thing._place is not None
-            and kind in (None, thing.kind)
-            and entry in (None, thing.entry)
-            and (name is None or name.casefold() == (thing.name or "").casefold())
-        ]
-        found.sort(key=lambda pair: pair[0])
-        return [thing for distance, thing in found if distance <= radius]
+        if unknown := filters.keys() - _TESTS.keys():
+            raise InputError(f"Unknown filter {min(unknown)!r}. {suggestion(min(unknown), _TESTS)}")
+        if (role := filters.get("role")) not in (None, *self._world.at.npc_roles):
+            raise InputError(
+                f"Unknown role {role!r}. {suggestion(role or '', self._world.at.npc_roles)}"
+            )
+        found = [t for t in self._by_guid.values() if t._place and kind in (None, t.kind)]
+        for name, value in filters.items():
+            if value is not None:
+                found = [thing for thing in found if _TESTS[name](thing, value)]
+        return sorted(found, key=lambda thing: thing.distance)
 
-    def nearest(
-        self,
-        kind: str | None = None,
-        *,
-        name: str | None = None,
-        entry: int | None = None,
-        radius: float = math.inf,
-    ) -> WorldObject | None:
-        return next(iter(self.nearby(kind, name=name, entry=entry, radius=radius)), None)
+    def nearest(self, kind: str | None = None, **filters: Unpack[Filters]) -> WorldObject | None:
+        return next(iter(self.nearby(kind, **filters)), None)
 
     @overload
     async def find(self, kind: Literal["creature"], **filters: Any) -> Creature: ...
@@ -117,7 +123,7 @@ class Objects(Subject):
             if session.now() >= deadline:
                 seen = ", ".join(dict.fromkeys(map(str, self.nearby(kind)[:8]))) or "nothing"
                 raise ActionError(f"Found no object ({wanted or 'any'}). Nearest: {seen}.")
-            await self._world.barrier.wait(1)
+            await session.sleep(TICK)
 
     async def learn_names(self) -> None:
         """Ask for the names of all that is in sight. Those that are known cost nothing."""
@@ -148,21 +154,24 @@ class Objects(Subject):
         if not 0 <= within < math.inf:
             raise InputError(f"within must be a number of yards, not {within}.")
         self._world.acting.check_in_world()
-        body, walker = self._world.body, self._world.walker
+        body = self._world.body
         end: WalkEnd = Arrived(body.position)
-        for _ in range(_MOST_LEGS):
+        for leg in range(_MOST_LEGS):
             thing = self.seen(target, "walk to")
-            there, distance = thing.position, thing.distance
-            if there is None:
+            if (there := thing.position) is None:
                 raise cannot(f"walk to {thing}", "it has no place in the world")
-            if distance <= within + 0.01:
+            if thing.distance <= within + 0.01:
                 self.face(thing)
                 return end
-            part = 1 - within / distance
-            x, y, z = (a + (b - a) * part for a, b in zip(body.point, there.point, strict=True))
-            end = await walker.walk([(x, y, z)], timeout)
+            goal = self._world.motion.meeting_point(thing) or there.point
+            short = within if leg == 0 and goal == there.point else within / 2
+            part = max(1 - short / max(math.dist(body.point, goal), 0.01), 0.0)
+            x, y, z = (a + (b - a) * part for a, b in zip(body.point, goal, strict=True))
+            end = await self._world.walker.walk([(x, y, z)], timeout)
             if not isinstance(end, Arrived):
                 return end
+            if not part:  # it is on its way here
+                await self._session.sleep(TICK)
         raise cannot(f"walk to {thing}", "it keeps moving away")
 
     def face(self, target: Target) -> None:

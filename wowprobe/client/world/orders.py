@@ -27,7 +27,7 @@ class Orders(Subject):
         super().__init__(world)
         self._thrown_from: Point = (0.0, 0.0, 0.0)
         self._thrown_at = 0.0
-        world.session.on_close.append(lambda: ticker().remove(self._fly))
+        world.session.on_close.append(lambda: ticker().remove(self.fly))
 
     def _on_speed(self, message: Any, order: SpeedOrder) -> None:
         body = self._world.body
@@ -69,13 +69,14 @@ class Orders(Subject):
         body.stand()
         body.flags, body.jump = body.flags | body.flag.falling, jump
         body.acknowledge("CMSG_MOVE_KNOCK_BACK_ACK", counter=message.counter, info=body.info())
-        ticker().add(self._fly)
+        if not self._session.offline:  # a replay has its own clock
+            ticker().add(self.fly)
 
-    def _fly(self, now: float) -> None:
+    def fly(self, now: float) -> None:
         """Follow the arc down to the height where it began: the bot knows of no other ground."""
         body, jump = self._world.body, self._world.body.jump
         if jump is None or not body.ready:  # a teleport has cut it short
-            ticker().remove(self._fly)
+            ticker().remove(self.fly)
             return
         duration = min(max(-2 * jump.z_speed / _GRAVITY, 0.0), _LONGEST_FLIGHT)
         time = min(max(now - self._thrown_at, 0.0), duration)
@@ -91,7 +92,7 @@ class Orders(Subject):
 
     def _land(self) -> None:
         body = self._world.body
-        ticker().remove(self._fly)
+        ticker().remove(self.fly)
         body.point = (*body.point[:2], self._thrown_from[2])
         body.flags, body.jump = body.flags & ~body.flag.falling, None
         body.report("MSG_MOVE_FALL_LAND")

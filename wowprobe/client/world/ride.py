@@ -23,11 +23,11 @@ class Ride(Subject):
         body = self._world.body
         body.stand()
         body.held, self._ride = True, (path, id, body.jumped_at)
-        self._follow(self._session.now())
-        if self._ride is not None:
-            ticker().add(self._follow)
+        self.follow(self._session.now())
+        if self._ride is not None and not self._session.offline:
+            ticker().add(self.follow)
 
-    def _follow(self, now: float) -> None:
+    def follow(self, now: float) -> None:
         body = self._world.body
         if self._ride is None or self._session.error is not None:
             self._end()
@@ -51,7 +51,7 @@ class Ride(Subject):
             self._world.checker.after_jump()
 
     def _end(self) -> None:
-        ticker().remove(self._follow)
+        ticker().remove(self.follow)
         self._ride, self._world.body.held = None, not self._in_control
 
     @handles("SMSG_CLIENT_CONTROL_UPDATE")

@@ -124,7 +124,7 @@ class Spells(Spellbook):
         def refusal(result: Any) -> str:
             return self._reason(result) if result.spell in spells else ""
 
-        await self._world.body.wait_ready()
+        await acting.catch_up()
         fields = {**fields, "targets": self._aim(target)}
         with acting.watching(doing, {_GO: ours}, {_RESULT: refusal}) as end:
             # A cast that is broken off may come without a reason, or before it.
