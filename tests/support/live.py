@@ -1,6 +1,8 @@
 """The real server that WOWPROBE_LIVE names. docs/development.md says how to set one up."""
 
 import os
+import random
+from contextlib import asynccontextmanager, suppress
 
 import pytest
 
@@ -25,3 +27,16 @@ def data():
 
 def login(account, **options):
     return wowprobe.login(SERVER, account, PASSWORD, **{"data": data(), "race": "human", **options})
+
+
+@asynccontextmanager
+async def newcomer(account, **options):
+    """A bot on a new character, which is deleted afterwards."""
+    name = "".join(random.choice(letters) for letters in ("bdfgklmnrstvz", "aeiou") * 5)
+    async with login(account, character=name.title(), **options) as bot:
+        try:
+            yield bot
+        finally:
+            with suppress(wowprobe.WowprobeError):
+                await bot.logout()
+                await bot.characters.delete(bot.me.name)
