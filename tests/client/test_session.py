@@ -1,5 +1,6 @@
 import asyncio
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -7,6 +8,7 @@ import wowprobe
 from tests.support.realm import ALL_BUILDS, join, player_of
 from wowprobe.client.stream import MAX_BACKLOG
 from wowprobe.protocol import srp
+from wowprobe.sandbox import character_screen
 
 
 @ALL_BUILDS
@@ -33,6 +35,20 @@ async def test_characters_are_created_listed_and_deleted(realm, build):
             await screen.create("tala")
         assert await screen.list() == [made]
         await screen.delete("TALA")
+        assert await screen.list() == []
+
+
+async def test_a_list_that_lags_behind_a_change_is_waited_for(realm, monkeypatch):
+    shown, usual = [], character_screen.HANDLERS["CMSG_CHAR_ENUM"]
+
+    def lagging(connection, account, request):
+        usual(connection, replace(account, characters=list(shown)), request)
+        realm.loop.call_later(1, shown.__setitem__, slice(None), list(account.characters))
+
+    monkeypatch.setitem(character_screen.HANDLERS, "CMSG_CHAR_ENUM", lagging)
+    async with wowprobe.character_screen(realm.address, "a", realm.password) as screen:
+        assert (await screen.create("Tala")).name == "Tala"
+        await screen.delete("Tala")
         assert await screen.list() == []
 
 
