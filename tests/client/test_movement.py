@@ -154,6 +154,18 @@ async def test_each_order_is_acknowledged_with_its_counter(realm, gm, traffic, c
     assert player.position.point == (1, 2, 3)
 
 
+async def test_a_change_of_speed_counts_from_that_moment(realm, gm, clock):
+    start, began = gm.position.x, clock.time()
+    walk = asyncio.create_task(gm.walk_to(*north(gm, 35)))
+    await gm.stay(1.03)
+    assert gm.position.x - start == pytest.approx(7.21, abs=0.01)
+    player_of(realm, gm).order("SMSG_FORCE_RUN_SPEED_CHANGE", speed=14)
+    await gm.stay(1)
+    assert gm.position.x - start == pytest.approx(21.21, abs=0.01)
+    await walk
+    assert clock.time() - began == pytest.approx(3.015 + 0.05, abs=0.051)
+
+
 async def test_a_root_pauses_a_walk(realm, gm):
     player, goal = player_of(realm, gm), north(gm, 20)
     walk = asyncio.create_task(gm.walk_to(*goal))

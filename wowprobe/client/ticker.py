@@ -11,7 +11,9 @@ TICK = 0.1
 _PHASES = 10
 """Listeners are spread over the tick, so that thousands of them do not stall the sockets."""
 
-Listener = Callable[[float], object]
+Listener = Callable[[float], float | None]
+"""It may return a time, before which it has nothing to do and is not called."""
+_Phase = dict[Listener, float]
 
 
 class Ticker:
@@ -20,19 +22,21 @@ class Ticker:
     def __init__(self) -> None:
         self.lateness: deque[float] = deque(maxlen=4096)
         """For each of the latest beats: seconds from when it was due until its work was done."""
-        self._phases: list[dict[Listener, None]] = [{} for _ in range(_PHASES)]
+        self._phases: list[_Phase] = [{} for _ in range(_PHASES)]
         self._phase_of: dict[Listener, int] = {}
         self._added = 0
 
     def add(self, listener: Listener) -> None:
+        """Start calling a listener; or wake one that asked to be left alone."""
         if listener in self._phase_of:
+            self._phases[self._phase_of[listener]][listener] = 0.0
             return
         # A few listeners share one phase, which costs the fewest wake-ups.
         index = self._added % min(_PHASES, 1 + len(self._phase_of) // 100)
         self._added += 1
         phase = self._phases[index]
         self._phase_of[listener] = index
-        phase[listener] = None
+        phase[listener] = 0.0
         if len(phase) == 1:
             loop = asyncio.get_running_loop()
             now = loop.time()
@@ -46,14 +50,12 @@ class Ticker:
             if not self._phases[index]:
                 self._phases[index] = {}  # the beat that is due finds its own dict empty, and ends
 
-    def _beat(
-        self, loop: asyncio.AbstractEventLoop, phase: dict[Listener, None], due: float
-    ) -> None:
+    def _beat(self, loop: asyncio.AbstractEventLoop, phase: _Phase, due: float) -> None:
         now = loop.time()
-        for listener in list(phase):
+        for listener in [listener for listener, asleep in phase.items() if asleep <= now]:
             try:
-                if listener in phase:
-                    listener(now)
+                if listener in phase and (until := listener(now)) and listener in phase:
+                    phase[listener] = until
             except Exception:
                 self.remove(listener)
                 log.exception("A tick listener failed, and was stopped")

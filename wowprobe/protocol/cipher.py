@@ -1,6 +1,7 @@
 """The stream ciphers over message headers. Bodies are never encrypted."""
 
 import hmac
+from itertools import cycle
 from typing import Protocol
 
 from wowprobe.protocol.builds import Build
@@ -30,28 +31,26 @@ class Plain:
 
 
 class AddXor:
-    __slots__ = ("_index", "_key", "_previous")
+    __slots__ = ("_key", "_previous")
 
     def __init__(self, key: bytes) -> None:
-        self._key = key
-        self._index = self._previous = 0
+        self._key = cycle(key)
+        self._previous = 0
 
     def encrypt(self, data: bytes) -> bytes:
-        key, index, previous, out = self._key, self._index, self._previous, []
+        key, previous, out = self._key, self._previous, []
         for byte in data:
-            previous = ((byte ^ key[index]) + previous) & 0xFF
+            previous = ((byte ^ next(key)) + previous) & 0xFF
             out.append(previous)
-            index = (index + 1) % len(key)
-        self._index, self._previous = index, previous
+        self._previous = previous
         return bytes(out)
 
     def decrypt(self, data: bytes) -> bytes:
-        key, index, previous, out = self._key, self._index, self._previous, []
+        key, previous, out = self._key, self._previous, []
         for byte in data:
-            out.append(((byte - previous) & 0xFF) ^ key[index])
+            out.append(((byte - previous) & 0xFF) ^ next(key))
             previous = byte
-            index = (index + 1) % len(key)
-        self._index, self._previous = index, previous
+        self._previous = previous
         return bytes(out)
 
 

@@ -5,6 +5,7 @@ of it from the client, two from the server.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from wowprobe.errors import InputError, ProtocolError
 from wowprobe.protocol.builds import Build
@@ -17,6 +18,7 @@ _PLAIN_REFUSAL = b"\x00\x03\xee\x01"
 """The header of a one-byte SMSG_AUTH_RESPONSE. A server that has no key for us sends it bare."""
 
 
+@lru_cache(maxsize=256)
 def client_header(opcode: int, length: int) -> bytes:
     if length + 4 > MAX_CLIENT_SIZE:
         raise InputError(f"A message of {length} bytes is larger than servers accept.")
@@ -80,7 +82,7 @@ class _Framer:
                 stop = at + size - opcode_bytes
                 if stop > end:
                     return
-                opcode = int.from_bytes(header[-opcode_bytes:], "little")
+                opcode = header[-opcode_bytes] | header[1 - opcode_bytes] << 8  # all are that small
                 body = data[at:stop]
                 header, at = b"", stop
                 yield opcode, body

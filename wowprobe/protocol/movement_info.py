@@ -133,23 +133,24 @@ def _plain_layout(b: Build) -> tuple[struct.Struct, int]:
     """The block when it has no optional part, and the flags that would add one."""
     flag = move_flags(b)
     optional = flag.on_transport | flag.pitched | flag.falling | flag.spline_elevation
-    return struct.Struct(b.pick("<II4fI", "<IBI4fI", "<IHI4fI")), optional
+    # 5875 has no second flags. "0s" stands in for them: it takes no room, and reads as empty.
+    return struct.Struct(b.pick("<I0sI4fI", "<IBI4fI", "<IHI4fI")), optional
 
 
 @cache
 def info_reader(b: Build) -> Callable[[bytes, int], tuple[MovementInfo, int]]:
     """A quick equal of the declaration: the block at an offset, and where it ends."""
     plain, optional = _plain_layout(b)
-    unpack, size, has_flags2 = plain.unpack_from, plain.size, bool(b.expansion)
+    unpack, size = plain.unpack_from, plain.size
     always_pitched, _ = _flags2(b)
-    declared, new, absent = movement_info(b), tuple.__new__, (None,) * 4
+    declared, new = movement_info(b), tuple.__new__
 
     def read(data: bytes, at: int) -> tuple[MovementInfo, int]:
-        values = unpack(data, at)
-        if not has_flags2:
-            values = (values[0], 0) + values[1:]  # noqa: RUF005 (quicker than unpacking)
-        if not (values[0] & optional or values[1] & always_pitched):
-            return new(MovementInfo, values + absent), at + size
+        flags, flags2, time, x, y, z, facing, fall_time = unpack(data, at)
+        flags2 = flags2 or 0
+        if not (flags & optional or flags2 & always_pitched):
+            values = (flags, flags2, time, x, y, z, facing, fall_time, None, None, None, None)
+            return new(MovementInfo, values), at + size
         stream = BytesIO(data)
         stream.seek(at)
         return declared.parse_stream(stream), stream.tell()
@@ -160,7 +161,5 @@ def info_reader(b: Build) -> Callable[[bytes, int], tuple[MovementInfo, int]]:
 @cache
 def info_writer(b: Build) -> Callable[[int, int, float, float, float, float], bytes]:
     """A quick equal of the declaration, from flags, time, x, y, z and facing, on the ground."""
-    pack = _plain_layout(b)[0].pack
-    if b.expansion:
-        return lambda flags, time, x, y, z, facing: pack(flags, 0, time, x, y, z, facing, 0)
-    return lambda flags, time, x, y, z, facing: pack(flags, time, x, y, z, facing, 0)
+    pack, flags2 = _plain_layout(b)[0].pack, 0 if b.expansion else b""
+    return lambda flags, time, x, y, z, facing: pack(flags, flags2, time, x, y, z, facing, 0)

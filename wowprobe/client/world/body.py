@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wowprobe.client.stream import settle
 from wowprobe.client.world.subject import Subject
@@ -17,12 +17,22 @@ if TYPE_CHECKING:
     from wowprobe.client.world import World
 
 
+class Coast(NamedTuple):
+    """A stretch of a run on which nothing can happen, so that no tick has to move the bot."""
+
+    since: float
+    until: float
+    velocity: Point
+
+
 class Body(Subject):
     def __init__(self, world: "World") -> None:
         super().__init__(world)
         build = world.session.build
         self.map = 0
-        self.point: Point = (0.0, 0.0, 0.0)
+        self._point: Point = (0.0, 0.0, 0.0)
+        self.coast: Coast | None = None
+        """While this is set, `point` follows the clock. Setting `point` ends that."""
         self.facing = 0.0
         self.flags = 0
         self.flag = move_flags(build)
@@ -40,6 +50,18 @@ class Body(Subject):
         self._when_ready: deque[Callable[[], object]] = deque(maxlen=256)
         self._mover = pack_guid(world.guid) if build.moves_name_mover else b""
         self._pack = info_writer(build)
+
+    @property
+    def point(self) -> Point:
+        if self.coast is None:
+            return self._point
+        (since, until, (dx, dy, dz)), (x, y, z) = self.coast, self._point
+        time = min(self._session.now(), until) - since
+        return (x + dx * time, y + dy * time, z + dz * time)
+
+    @point.setter
+    def point(self, point: Point) -> None:
+        self._point, self.coast = point, None
 
     @property
     def position(self) -> Position:
@@ -73,6 +95,7 @@ class Body(Subject):
         self.stand()
 
     def stand(self) -> None:
+        self.point = self.point
         self.flags &= ~(self.flag.forward | self.flag.falling)
         self.jump, self.fall_time = None, 0
 

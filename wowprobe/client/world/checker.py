@@ -57,11 +57,14 @@ class Checker(Subject):
             self._halt(entry.trigger)
         return False
 
-    def is_ahead(self, end: Point) -> bool:
-        """Whether the way from here to `end` enters a volume."""
+    def clear_part(self, end: Point) -> float:
+        """The fraction of the way from here to `end` that enters no volume."""
         body, latch = self._world.body, self.latch
-        near = latch.table.near(body.map, body.point, end)
-        return bool(near) and any(r is not latch.held and r.crossing(body.point, end) for r in near)
+        start, clear = body.point, 1.0
+        for row in latch.table.near(body.map, start, end):
+            if row is not latch.held and (span := row.crossing(start, end)):
+                clear = min(clear, span[0])
+        return clear
 
     def after_jump(self) -> None:
         """The server has moved the bot. A teleport is no step: only its end is checked."""

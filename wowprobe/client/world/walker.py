@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from wowprobe.client.events import Arrived, Carried, KnockedBack, PutBack, Teleported
 from wowprobe.client.ticker import TICK, ticker
+from wowprobe.client.world.body import Coast
 from wowprobe.client.world.subject import Subject
 from wowprobe.dbc.terrain import Terrain
 from wowprobe.errors import ActionError, DeadlineError, InputError
@@ -24,7 +25,9 @@ _HEARTBEAT_NEAR_TRIGGER = 0.2
 _LOOK_AHEAD = 1.0
 """Seconds of running."""
 _LONGEST_STEP = 0.5
-"""Seconds. After a stall of this process the bot has fallen behind; it does not leap."""
+"""Seconds. After a stall of this process the bot has fallen behind; it does not leap far."""
+_LONGEST_COAST = 50.0
+"""Yards."""
 _THERE = 1e-3
 _OFF_GROUND = 5.0
 
@@ -35,7 +38,7 @@ class Walker(Subject):
         self._body, self._checker = world.body, world.checker
         self._route: deque[Point] = deque()
         self._end: asyncio.Future[WalkEnd | None] | None = None
-        self._moved_at = self._heartbeat_at = 0.0
+        self._moved_at = self._reported_at = 0.0
         self._stuck_since: float | None = None
         self._moved_by: WalkEnd | None = None
         world.session.on_close.append(lambda: ticker().remove(self._tick))
@@ -106,15 +109,25 @@ class Walker(Subject):
     def catch_up(self) -> None:
         """Bring the position up to now, before the speed changes."""
         if self._route and self._body.flags & self._body.flag.forward:
-            self._tick(self._session.now())
+            now = self._session.now()
+            if self._body.coast is None:
+                self._tick(now)
+            if self._body.coast is not None:
+                self._stop_coasting(now)
+                ticker().add(self._tick)
 
-    def _tick(self, now: float) -> None:
+    def _tick(self, now: float) -> float | None:
         body, route = self._body, self._route
+        if body.coast is not None:
+            if now < body.coast.until and body.ready:
+                return self._coast_on(now, body.coast)
+            self._stop_coasting(now)
         speed = body.speeds["run"]
         if self._checker.halted or not body.ready or body.jump or body.held or not speed > 0:
             self._wait(now)
         elif body.flags & body.flag.forward:
-            self._run(now, speed)
+            if self._run(now, speed):
+                return self._look_ahead(now, speed)
         elif len(route) <= 1 and (not route or math.dist(body.point, route[0]) < _THERE):
             self._finish()
         elif body.rooted:
@@ -122,36 +135,63 @@ class Walker(Subject):
         else:
             self.face(route[0][0], route[0][1])
             body.flags |= body.flag.forward
-            self._moved_at, self._stuck_since = now, None
-            self._report("MSG_MOVE_START_FORWARD", now, speed)
+            self._moved_at = self._reported_at = now
+            self._stuck_since = None
+            body.report("MSG_MOVE_START_FORWARD")
+            return self._look_ahead(now, speed)
+        return None
 
-    def _run(self, now: float, speed: float) -> None:
+    def _run(self, now: float, speed: float) -> bool:
+        """One step, checked against the volumes. Says whether the bot runs on."""
         body, route = self._body, self._route
         stride = speed * min(now - self._moved_at, _LONGEST_STEP)
         self._moved_at = now
-        while (left := math.dist(body.point, route[0])) <= stride:
+        while (left := math.dist(body.point, route[0])) <= stride + _THERE:
             if not self._checker.advance(route[0], speed):
-                return
+                return False
             route.popleft()
             if not route:
                 self._finish()
-                return
-            stride -= left
-            if route[0][:2] != body.point[:2]:
-                self.face(route[0][0], route[0][1])
-        if self._checker.advance(self._ahead(stride / left), speed) and now >= self._heartbeat_at:
-            self._report("MSG_MOVE_HEARTBEAT", now, speed)
+                return False
+            stride = max(stride - left, 0.0)
+            self.face(route[0][0], route[0][1])
+        return self._checker.advance(self._ahead(stride / left), speed)
+
+    def _look_ahead(self, now: float, speed: float) -> float | None:
+        """Report if that is due. If the steps to come have no volume to check, skip their ticks."""
+        body, checker = self._body, self._checker
+        here = body.point
+        left = math.dist(here, self._route[0])
+        if left <= _THERE:
+            return None
+        # Looking past a waypoint, along the same line, errs on the side of an extra heartbeat.
+        margin = speed * _LOOK_AHEAD
+        reach = min(left, _LONGEST_COAST) + margin
+        free = reach * checker.clear_part(self._ahead(reach / left)) - margin
+        self._beat(now, HEARTBEAT if free > 0 else _HEARTBEAT_NEAR_TRIGGER)
+        if free <= 0 or checker.latch.held is not None:
+            return None
+        x, y, z = self._ahead(speed / left)
+        body.coast = Coast(now, now + free / speed, (x - here[0], y - here[1], z - here[2]))
+        return self._coast_on(now, body.coast)
+
+    def _coast_on(self, now: float, coast: Coast) -> float:
+        self._beat(now, HEARTBEAT)
+        return min(self._reported_at + HEARTBEAT - TICK / 2, coast.until)
+
+    def _stop_coasting(self, now: float) -> None:
+        body = self._body
+        assert body.coast is not None
+        self._moved_at, body.point = min(now, body.coast.until), body.point
+
+    def _beat(self, now: float, interval: float) -> None:
+        if now >= self._reported_at + interval - TICK / 2:
+            self._reported_at = now
+            self._body.report("MSG_MOVE_HEARTBEAT")
 
     def _ahead(self, fraction: float) -> Point:
         (x, y, z), (to_x, to_y, to_z) = self._body.point, self._route[0]
         return (x + (to_x - x) * fraction, y + (to_y - y) * fraction, z + (to_z - z) * fraction)
-
-    def _report(self, name: str, now: float, speed: float) -> None:
-        self._body.report(name)
-        left = math.dist(self._body.point, self._route[0])
-        # Looking past a waypoint, along the same line, errs on the side of an extra heartbeat.
-        near = left > _THERE and self._checker.is_ahead(self._ahead(speed * _LOOK_AHEAD / left))
-        self._heartbeat_at = now + (_HEARTBEAT_NEAR_TRIGGER if near else HEARTBEAT) - TICK / 2
 
     def _wait(self, now: float) -> None:
         self._moved_at = now
