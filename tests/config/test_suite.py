@@ -15,8 +15,8 @@ def suite(tmp_path):
 
 def test_an_entry_as_people_type_it(suite):
     first, second = suite(
-        '\ufeff[[Probes]]\r\nTrigger = "606"\r\nLanding = { Map = 0, X = 1, Y = 2.5, Z = 3 }\r\n\r\n'
-        '[[Probes]]\r\ntrigger = 88\r\nexpect = "Quest Credit"\r\ncorpse-map = 0\r\n'
+        '\ufeff[[Probes]]\r\nTrigger = "606"\r\nLanding = { Map = 0, X = 1, Y = 2.5, Z = 3 }\r\n'
+        '\r\n[[Probes]]\r\ntrigger = 88\r\nexpect = "Quest Credit"\r\ncorpse-map = 0\r\n'
     )
     assert (first.trigger, first.name, first.outcome) == (606, "enter", "teleported")
     assert first.landing.position == Position(0, 1, 2.5, 3)

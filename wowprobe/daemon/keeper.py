@@ -28,6 +28,11 @@ and must not do so for ever at full speed."""
 
 
 @dataclass(frozen=True)
+class Online(Event):
+    """The bot is in the world, runs its rules and takes actions."""
+
+
+@dataclass(frozen=True)
 class Retrying(Event):
     seconds: float
     reason: str
@@ -123,6 +128,7 @@ class Keeper:
                 self.logins += 1
                 self._options["character"] = bot.me.name  # the account may gain another
                 self._online_since = asyncio.get_running_loop().time()
+                self._publish(Online())
                 await bot.stay(math.inf)
         except Exception as error:
             if not isinstance(error, WowprobeError):

@@ -63,6 +63,7 @@ class _Worker:
 
 
 _worker = cache(_Worker)
+_starting = threading.Lock()  # starting the loop lets other users run
 
 
 @cache
@@ -88,7 +89,8 @@ class BotUser(User):
 
     @task
     def play(self) -> None:
-        worker = _worker(self.environment, self.host)
+        with _starting:
+            worker = _worker(self.environment, self.host)
         if self._number is None:
             self._number = self._lease()
 

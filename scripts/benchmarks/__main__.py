@@ -1,0 +1,41 @@
+"""Runs the benchmarks, and prints one table."""
+
+import argparse
+import importlib
+import logging
+import sys
+from dataclasses import astuple
+from pathlib import Path
+
+from wowprobe.cli import output
+
+NAMES = ("decoding", "geometry", "startup", "walking", "reconnects")
+_SHARED_DATA = Path(__file__).resolve().parents[3] / "shared" / "data" / "dbc" / "5875"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("scripts/bench")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(NAMES)}")
+    parser.add_argument("--data", type=Path, help="the real AreaTrigger.dbc of build 5875")
+    parser.add_argument("--bots", type=int, default=5000)
+    parser.add_argument("--seconds", type=float, default=20, help="of each steady walk")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(NAMES):
+        parser.error(f"there is no benchmark {unknown.pop()!r}")
+    data = options.data or (_SHARED_DATA if _SHARED_DATA.exists() else None)
+    arguments = {"geometry": (data,), "walking": (data, options.bots, options.seconds)}
+    logging.getLogger("wowprobe").setLevel(logging.ERROR)
+    rows = []
+    for name in options.names or NAMES:
+        if name == "geometry" and data is None:
+            output.line("geometry: left out, as it needs --data", err=True)
+            continue
+        output.line(f"{name} ...", err=True)
+        rows += importlib.import_module(f"benchmarks.{name}").run(*arguments.get(name, ()))
+    header = ("measure", "wowprobe", "baseline", "result", "target", "")
+    output.table(header, ((*astuple(row)[:-1], "met" if row.met else "MISSED") for row in rows))
+    sys.exit(not all(row.met for row in rows))
+
+
+if __name__ == "__main__":
+    main()
