@@ -1,12 +1,14 @@
 import asyncio
+from itertools import combinations
 
 import pytest
 
 import wowprobe
 from wowprobe.client.dial import MAX_HANDSHAKES
 from wowprobe.daemon.load import Load
-from wowprobe.daemon.scenario import load_scenario, walk_about
+from wowprobe.daemon.scenario import load_scenario, spread_out, walk_about
 from wowprobe.daemon.tally import Limit, Tally
+from wowprobe.probe.cores import CORES
 from wowprobe.probe.temporary import Access, numbered
 from wowprobe.sandbox.logon import LogonConnection
 
@@ -63,6 +65,17 @@ async def test_handshakes_in_flight_stay_under_the_backlog(realm, monkeypatch):
     monkeypatch.setattr(LogonConnection, "_challenge", challenge)
     assert (await load(realm, 20, rate=1000, duration=0))["peak_online"] == 20
     assert max(open_now) == MAX_HANDSHAKES < 5
+
+
+async def test_spread_bots_stand_apart(realm):
+    places = []
+
+    async def note(bot):
+        places.append(bot.position)
+
+    await load(realm, 5, spread_out(note, 150, 5, CORES["vmangos"]))
+    assert len(places) == 5
+    assert min(a.distance_to(b) for a, b in combinations(places, 2)) == pytest.approx(150, abs=0.1)
 
 
 async def test_a_first_login_that_fails_ends_the_run(realm):

@@ -22,7 +22,7 @@ _BUSY_GENERATOR = 50.0
 """Milliseconds of our own lateness from which the other figures are not the server's alone."""
 
 
-@with_settings(*LOGON, "realm", "data")
+@with_settings(*LOGON, "realm", "data", "core")
 def load(
     settings: "Settings",
     bots: Annotated[
@@ -36,6 +36,10 @@ def load(
         Path | None,
         typer.Option(metavar="FILE", help="With `async def scenario(bot)`.  [default: walk about]"),
     ] = None,
+    spread: Annotated[
+        float,
+        typer.Option(metavar="YARDS", help="First teleport the bots this far apart. Needs GMs."),
+    ] = 0,
     limit: Annotated[
         list[str] | None,
         typer.Option(metavar="MEASURE.FIGURE=MS", help="Fail above it: login.p99=500. Repeats."),
@@ -52,9 +56,11 @@ def load(
     from wowprobe.cli.running import run
     from wowprobe.client.logon import check_credentials
     from wowprobe.daemon.load import Load
-    from wowprobe.daemon.scenario import load_scenario, walk_about
+    from wowprobe.daemon.scenario import load_scenario, spread_out, walk_about
     from wowprobe.daemon.tally import Limit
     from wowprobe.dbc import GameData
+    from wowprobe.position import WORLD_EDGE
+    from wowprobe.probe.cores import choose_core
     from wowprobe.probe.temporary import numbered
 
     if not (0 < rate < math.inf and 0 <= duration < math.inf):
@@ -62,6 +68,10 @@ def load(
     limits = [Limit.parse(text) for text in limit or ()]
     data = GameData(settings.data, settings.game_build) if settings.data else None
     play = load_scenario(scenario) if scenario else walk_about
+    if not 0 <= spread * math.sqrt(bots) < WORLD_EDGE:
+        raise InputError(f"{bots} bots do not fit on a map with --spread {spread:g}.")
+    if spread:
+        play = spread_out(play, spread, bots, choose_core(settings.core, settings.game_build))
     account, server = access(settings)
     check_credentials(f"{account}{bots}", server.password)
     test = Load(server, numbered(account, bots), play, data=data, race=race, class_=class_)

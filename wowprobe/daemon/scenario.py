@@ -7,11 +7,14 @@ import runpy
 import sys
 import traceback
 from collections.abc import Awaitable, Callable
+from itertools import count
 from pathlib import Path
 
 from wowprobe.client.bot import Bot
 from wowprobe.client.events import Arrived
 from wowprobe.errors import InputError
+from wowprobe.position import Position
+from wowprobe.probe.cores import Core
 
 Scenario = Callable[[Bot], Awaitable[object]]
 
@@ -27,6 +30,22 @@ async def walk_about(bot: Bot) -> None:
         x, y = home.x + _RANGE * math.cos(turn), home.y + _RANGE * math.sin(turn)
         if not isinstance(await bot.walk_to(x, y, home.z), Arrived):
             home = bot.position
+
+
+def spread_out(scenario: Scenario, yards: float, bots: int, core: Core) -> Scenario:
+    """First a GM teleport to a place of its own, on a square grid that starts at the first bot."""
+    side, places = math.isqrt(bots - 1) + 1, count()
+    first: list[Position] = []
+
+    async def spread(bot: Bot) -> None:
+        first[:] = first or [bot.position]
+        origin, (row, column) = first[0], divmod(next(places), side)
+        x = origin.x - math.copysign(row * yards, origin.x)  # towards the middle of the map
+        y = origin.y - math.copysign(column * yards, origin.y)
+        await bot.command(core.go.format(map=origin.map, x=x, y=y, z=origin.z))
+        await scenario(bot)
+
+    return spread
 
 
 def load_scenario(path: Path) -> Scenario:

@@ -80,9 +80,9 @@ def judge(probe: Probe, seen: Sighting, volume: AreaTrigger, known: Knowledge) -
         happened = f"{happened}, but {problem[1]}"
         status, message = "failed", f"{happened}. {causes[0].text}"
     elif seen.tries > 1 and seen.outcome != "silent":
-        status, message = "flaky", f"{happened}, but only at the second try ({probe.setup})."
+        status, message = "flaky", f"{happened}, {probe.setup}, but only at the second try."
     else:
-        status, message = "passed", f"{happened} ({probe.setup}).{_remark(probe, seen, known)}"
+        status, message = "passed", f"{happened}, {probe.setup}.{_remark(probe, seen, known)}"
     broke = causes[0].stage if causes else EFFECT if status == "skipped" else None
     near = (
         row

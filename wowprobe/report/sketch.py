@@ -46,10 +46,10 @@ def sketches(result: Result) -> list[Sketch]:
         ours = (volume.center, "volume", "client's volume")
         found += _compared("Where the volume is", ours, (theirs, "wrong", "server's volume"))
     expected = next((e.landing for e in result.probe.expectations if e.landing), None)
-    landings = [(hop.landed, "wrong", f"landed, by {hop.trigger}") for hop in seen.hops[:2]]
+    landings = [(hop.landed, "wrong", f"landed by {hop.trigger}") for hop in seen.hops[:2]]
     if expected and seen.landed and expected.distance_to(seen.landed) < 0.1:
         expected = None
-    wanted = [(expected, "expected", "expected landing")] if expected else []
+    wanted = [(expected, "expected", "expected")] if expected else []
     return found + (_compared("The landing", *wanted, *landings) if landings else [])
 
 
@@ -72,7 +72,10 @@ def _compared(title: str, *marks: tuple[Position, str, str]) -> list[Sketch]:
     found = []
     for map in dict.fromkeys(place.map for place, _, _ in marks):
         here = [(place.point[:2], role, label) for place, role, label in marks if place.map == map]
-        shapes = [Shape("dot", role, [spot], label) for spot, role, label in here]
+        shapes = [
+            Shape("dot", role, [spot], f"{label} ({spot[0]:.0f}, {spot[1]:.0f})")
+            for spot, role, label in here
+        ]
         link = Shape("line", "link", [spot for spot, _, _ in here])
         found.append(_fitted(f"{title}, on map {map}", [link, *shapes], shapes))
     return found
@@ -94,7 +97,7 @@ def _fitted(title: str, shapes: Iterable[Shape], frame: Iterable[Shape]) -> Sket
     north, west = (max(xs) + min(xs)) / 2, (max(ys) + min(ys)) / 2
     scale = min(
         (HEIGHT - 2 * _MARGIN) / max(max(xs) - min(xs), 4),
-        (WIDTH - 3 * _MARGIN) / max(max(ys) - min(ys), 4),
+        (WIDTH - 5 * _MARGIN) / max(max(ys) - min(ys), 4),
     )
 
     def pixel(spot: Spot) -> Spot:
