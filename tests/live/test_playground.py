@@ -188,7 +188,7 @@ async def test_a_spirit_healer_revives_and_a_smith_repairs(bot):
 
 
 async def test_an_ordinary_account_can_move_after_a_fear(bot):
-    async with login(f"{PLAYER}3") as victim:
+    async with login(f"{PLAYER}2") as victim:
         home = victim.position
         await bot.command(f".go xyz {home.x} {home.y} {home.z} 0")
         await bot.objects.target(victim.me.guid)

@@ -100,7 +100,9 @@ async def test_items_are_added_and_removed(gm):
     async with gm.expect(wowprobe.ItemReceived):
         await gm.command(".additem 117 3", ".additem 25")
     await gm.command(".additem 117 -1", ".additem 25 -1", ".additem 25 -1")
+    [before] = gm.inventory
     await gm.command(".go xyz 0 0 0 1")
+    assert gm.inventory.find(before) is gm.inventory.backpack[0]
     assert [(item.entry, item.count) for item in gm.inventory] == [(117, 2)]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from wowprobe.client.world.objects import guid_of
 from wowprobe.client.world.subject import Subject
 from wowprobe.client.world.things import Item
 from wowprobe.errors import ActionError
@@ -60,7 +61,9 @@ class Bags(Subject):
         def matches(item: Item) -> bool:
             if isinstance(wanted, str):
                 return wanted.strip().casefold() == (item.name or "").casefold()
-            return wanted in ((item.guid,) if isinstance(wanted, Guid) else (item, item.entry))
+            if isinstance(wanted, Item | Guid):  # a change of map makes each Item anew
+                return item.guid == guid_of(wanted)
+            return item.entry == wanted
 
         return next(filter(matches, self), None)
 
