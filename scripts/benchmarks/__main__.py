@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wowprobe.cli import output
 
-NAMES = ("decoding", "geometry", "startup", "walking", "reconnects")
+NAMES = ("decoding", "geometry", "zones", "startup", "walking", "reconnects")
 _SHARED_DATA = Path(__file__).resolve().parents[3] / "shared" / "data" / "dbc" / "5875"
 
 

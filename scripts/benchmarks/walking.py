@@ -1,12 +1,13 @@
 """Many walking bots in one process, with the sandbox in another."""
 
 import asyncio
+import gc
 import json
-import math
 import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -19,28 +20,17 @@ import psutil
 import wowprobe
 from benchmarks.rows import Row, at_most
 from wowprobe.cli.running import run as run_async
+from wowprobe.client import keepalive
 from wowprobe.client.link import Link
+from wowprobe.client.ticker import Ticker
 from wowprobe.daemon.load import Load
 from wowprobe.daemon.scenario import walk_about
 from wowprobe.dbc import GameData
 from wowprobe.probe.temporary import Access, numbered
-from wowprobe.protocol.address import parse_address
 
 RATE = 200
 SETTLE = 3.0
-MOVE_BYTES = 34
-
-_SINK = """
-import asyncio
-from wowprobe.cli.running import run
-
-async def main():
-    server = await asyncio.get_running_loop().create_server(asyncio.Protocol, "127.0.0.1", 0)
-    print('{"address": "127.0.0.1:%d"}' % server.sockets[0].getsockname()[1], flush=True)
-    await server.serve_forever()
-
-run(main())
-"""
+TOGETHER = 32
 
 
 class Figures(NamedTuple):
@@ -66,11 +56,18 @@ async def _cpu_share(seconds: float) -> float:
     return (time.process_time() - cpu) / (time.monotonic() - wall)
 
 
+async def _fill_the_start(address: str, data: GameData) -> None:
+    """The sandbox's first characters start together. Their hearing each other is not walking."""
+    for account in numbered("first", TOGETHER):
+        async with wowprobe.login(address, account, "sandbox", data=data):
+            pass
+
+
 def _bots(address: str, data: Path, bots: int, seconds: float) -> Figures:
     async def main() -> Figures:
         game, memory = GameData(data), psutil.Process().memory_info
-        async with wowprobe.login(address, "warm", "sandbox", data=game):
-            before = memory().rss  # with all that loads on first use
+        await _fill_the_start(address, game)
+        before = memory().rss
         load = Load(Access(address, "sandbox"), numbered("bench", bots), walk_about, data=game)
         running = asyncio.create_task(load.run(RATE, SETTLE + seconds + 1))
         while load.phase == "ramp":
@@ -83,51 +80,42 @@ def _bots(address: str, data: Path, bots: int, seconds: float) -> Figures:
     return run_async(main())
 
 
-def _writes_per_second(address: str, data: Path) -> float:
-    """How many messages one walking bot sends. Counted apart, as counting costs time."""
+def _bare(address: str, data: Path, bots: int, seconds: float) -> float:
+    """The CPU share of a loop that does nothing but write, to the same server, what bots wrote.
+
+    The bots first walk with their sockets cut off, which collects each write with its time.
+    """
 
     async def main() -> float:
-        sent, write = [], Link._write
-        Link._write = lambda link, *message: sent.append(write(link, *message))
-        load = Load(
-            Access(address, "sandbox"), numbered("count", 30), walk_about, data=GameData(data)
-        )
-        running = asyncio.create_task(load.run(RATE, 16))
-        while load.phase == "ramp":
+        game, loop = GameData(data), asyncio.get_running_loop()
+        await _fill_the_start(address, game)
+        load = Load(Access(address, "sandbox"), numbered("bench", bots), walk_about, data=game)
+        keepalive.PING_INTERVAL = 3600
+        playing = [asyncio.create_task(load.crowd.play(a, walk_about)) for a in load.accounts]
+        while load.crowd.tried < bots:
             await asyncio.sleep(0.1)
-        sent.clear()
-        await asyncio.sleep(15)
-        rate = (len(sent) / 15 - 10) / 30  # ten a second are the load run's own round trips
-        await running
-        return rate
+        await asyncio.sleep(SETTLE)
+        writes: deque[tuple[float, Callable[[bytes], None], bytes]] = deque()
 
-    return run_async(main())
+        def collect(link: Link) -> None:
+            writes.append((loop.time() + seconds, link._transport.write, link._unsent))
+            link._unsent = b""
 
+        Link.flush = collect
+        await asyncio.sleep(seconds)
+        Ticker._beat = lambda *arguments: None
+        gc.freeze()
 
-def _bare(address: str, bots: int, rate: float, seconds: float) -> float:
-    """One loop that writes as many bytes in as many writes, and does nothing else."""
-
-    async def main() -> float:
-        loop, message = asyncio.get_running_loop(), bytes(MOVE_BYTES)
-        links = [
-            (await loop.create_connection(asyncio.Protocol, *parse_address(address)))[0]
-            for _ in range(bots)
-        ]
-
-        async def write() -> None:
-            start, done = loop.time(), 0
-            while True:
+        async def write_again() -> None:
+            while writes:
                 await asyncio.sleep(0.1)
-                due = math.floor((loop.time() - start) * rate * bots)
-                for number in range(done, due):
-                    links[number % bots].write(message)
-                done = due
+                now = loop.time()
+                while writes and writes[0][0] <= now:
+                    _, write, data = writes.popleft()
+                    write(data)
 
-        writing = asyncio.create_task(write())
-        share = await _cpu_share(seconds)
-        writing.cancel()
-        for link in links:
-            link.abort()
+        share, _ = await asyncio.gather(_cpu_share(seconds), write_again())
+        assert len(load.crowd.online) == len(playing), "the server did not take the bytes"
         return share
 
     return run_async(main())
@@ -148,10 +136,8 @@ def run(data: Path | None, bots: int, seconds: float) -> Iterator[Row]:
             with _server(*sandbox) as address:
                 return _apart(function, address, data, *arguments)
 
-        rate = against_sandbox(_writes_per_second)
+        bare = against_sandbox(_bare, bots, seconds)
         few, many = (against_sandbox(_bots, count, seconds) for count in (bots // 10, bots))
-    with _server("-c", _SINK) as address:
-        bare = _apart(_bare, address, bots, rate, seconds)
     online, errors = many.report["peak_online"], many.report["errors"]
     late, each = many.report["milliseconds"]["tick_lateness"]["p99"], many.memory / bots / 1000
     yield at_most("CPU per walking bot", many.cpu / bots * 1e6, bare / bots * 1e6, 2.5, "µs/s")

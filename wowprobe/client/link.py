@@ -2,6 +2,7 @@
 
 import asyncio
 from typing import cast
+from weakref import WeakKeyDictionary
 
 from wowprobe.client.recording import Recorder
 from wowprobe.client.session import Session
@@ -12,6 +13,17 @@ MAX_UNSENT = 256 * 1024
 """Bytes. A server that leaves this much unread is taken for dead."""
 
 
+_due: WeakKeyDictionary[asyncio.AbstractEventLoop, list["Link"]] = WeakKeyDictionary()
+"""The links with bytes to write. Writing them in one go at the end of the loop's turn joins a
+bot's messages into one segment, and is much quicker than a system call between each two bots."""
+
+
+def _flush(links: list["Link"]) -> None:
+    waiting, links[:] = links[:], ()
+    for link in waiting:
+        link.flush()
+
+
 class Link(asyncio.Protocol):
     def __init__(self, session: Session, recorder: Recorder | None) -> None:
         self.framer = ClientFramer(session.build)
@@ -19,19 +31,29 @@ class Link(asyncio.Protocol):
         """What a close by the server would mean at this stage."""
         self.closed: asyncio.Future[None] = session.loop.create_future()
         self._session, self._recorder = session, recorder
+        self._unsent = b""
+        self._due = _due.setdefault(session.loop, [])
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self._transport.set_write_buffer_limits(MAX_UNSENT)
         self._session.write = self._write
-        self._session.on_close.append(self._transport.abort)
+        self._session.on_close += (self._transport.abort, self.flush)  # the last runs first
 
     def _write(self, opcode: int, body: bytes) -> None:
-        if self._transport.is_closing():
-            return
-        self._transport.write(self.framer.pack(opcode, body))
+        data = self.framer.pack(opcode, body)
+        if not self._unsent:
+            if not self._due:
+                self._session.loop.call_soon(_flush, self._due)
+            self._due.append(self)
+        self._unsent += data
         if self._recorder is not None:
             self._recorder.world("c2s", opcode, body)
+
+    def flush(self) -> None:
+        data, self._unsent = self._unsent, b""
+        if data and not self._transport.is_closing():
+            self._transport.write(data)
 
     def data_received(self, data: bytes) -> None:
         session, recorder = self._session, self._recorder

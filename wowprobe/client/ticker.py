@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from wowprobe.log import log
 
 TICK = 0.1
-_PHASES = 10
+_PHASES = 5
 """Listeners are spread over the tick, so that thousands of them do not stall the sockets."""
 
 Listener = Callable[[float], float | None]
@@ -26,17 +26,17 @@ class Ticker:
         self._phase_of: dict[Listener, int] = {}
         self._added = 0
 
-    def add(self, listener: Listener) -> None:
+    def add(self, listener: Listener, not_before: float = 0.0) -> None:
         """Start calling a listener; or wake one that asked to be left alone."""
         if listener in self._phase_of:
-            self._phases[self._phase_of[listener]][listener] = 0.0
+            self._phases[self._phase_of[listener]][listener] = not_before
             return
         # A few listeners share one phase, which costs the fewest wake-ups.
-        index = self._added % min(_PHASES, 1 + len(self._phase_of) // 100)
+        index = self._added % min(_PHASES, 1 + len(self._phase_of) // 500)
         self._added += 1
         phase = self._phases[index]
         self._phase_of[listener] = index
-        phase[listener] = 0.0
+        phase[listener] = not_before
         if len(phase) == 1:
             loop = asyncio.get_running_loop()
             now = loop.time()

@@ -10,6 +10,7 @@ from wowprobe.client.stream import settle
 from wowprobe.client.world.subject import Subject
 from wowprobe.errors import ProtocolError
 from wowprobe.position import Point, Position
+from wowprobe.protocol.messages.movement import MOVES
 from wowprobe.protocol.movement_info import Jump, MovementInfo, info_writer, move_flags
 from wowprobe.protocol.wire import pack_guid
 
@@ -22,7 +23,10 @@ class Coast(NamedTuple):
 
     since: float
     until: float
-    velocity: Point
+    dx: float
+    dy: float
+    dz: float
+    """Yards a second."""
 
 
 class Body(Subject):
@@ -55,8 +59,10 @@ class Body(Subject):
     def point(self) -> Point:
         if self.coast is None:
             return self._point
-        (since, until, (dx, dy, dz)), (x, y, z) = self.coast, self._point
-        time = min(self._session.now(), until) - since
+        since, until, dx, dy, dz = self.coast
+        x, y, z = self._point
+        now = self._session.now()
+        time = (now if now < until else until) - since
         return (x + dx * time, y + dy * time, z + dz * time)
 
     @point.setter
@@ -81,8 +87,9 @@ class Body(Subject):
         """Send a movement message with the present position."""
         session, self.has_moved = self._session, True
         if self.jump is None and not self.fall_time:
-            info = self._pack(self.flags, session.client_time(), *self.point, self.facing)
-            session.write(session.codec.client[name].opcode, self._mover + info)
+            x, y, z = self.point
+            info = self._pack(self.flags, session.client_time(), x, y, z, self.facing)
+            session.write(MOVES[name], self._mover + info)
         else:
             session.send(name, guid=self._world.guid, info=self.info())
 

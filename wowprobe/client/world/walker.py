@@ -36,12 +36,13 @@ class Walker(Subject):
     def __init__(self, world: "World") -> None:
         super().__init__(world)
         self._body, self._checker = world.body, world.checker
+        self._ticker = ticker()
         self._route: deque[Point] = deque()
         self._end: asyncio.Future[WalkEnd | None] | None = None
         self._moved_at = self._reported_at = 0.0
         self._stuck_since: float | None = None
         self._moved_by: WalkEnd | None = None
-        world.session.on_close.append(lambda: ticker().remove(self._tick))
+        world.session.on_close.append(lambda: self._ticker.remove(self._tick))
 
     @property
     def busy(self) -> bool:
@@ -74,8 +75,7 @@ class Walker(Subject):
         end = self._end = session.loop.create_future()
         claims = self._checker.claims
         try:
-            ticker().add(self._tick)
-            self._tick(session.now())
+            self._ticker.add(self._tick, self._tick(session.now()) or 0.0)
             # Without a timeout the deadline is on progress: see `_wait`.
             limit = math.inf if timeout is None else timeout
             await session.wait(end, "the walk to end", limit, self._where())
@@ -114,13 +114,15 @@ class Walker(Subject):
                 self._tick(now)
             if self._body.coast is not None:
                 self._stop_coasting(now)
-                ticker().add(self._tick)
+                self._ticker.add(self._tick)
 
     def _tick(self, now: float) -> float | None:
         body, route = self._body, self._route
-        if body.coast is not None:
-            if now < body.coast.until and body.ready:
-                return self._coast_on(now, body.coast)
+        if (coast := body.coast) is not None:
+            if now < coast.until and body.ready:  # woken for a heartbeat
+                self._reported_at = now
+                body.report("MSG_MOVE_HEARTBEAT")
+                return min(now + (HEARTBEAT - TICK / 2), coast.until)
             self._stop_coasting(now)
         speed = body.speeds["run"]
         if self._checker.halted or not body.ready or body.jump or body.held or not speed > 0:
@@ -168,26 +170,20 @@ class Walker(Subject):
         margin = speed * _LOOK_AHEAD
         reach = min(left, _LONGEST_COAST) + margin
         free = reach * checker.clear_part(self._ahead(reach / left)) - margin
-        self._beat(now, HEARTBEAT if free > 0 else _HEARTBEAT_NEAR_TRIGGER)
+        interval = (HEARTBEAT if free > 0 else _HEARTBEAT_NEAR_TRIGGER) - TICK / 2
+        if now >= self._reported_at + interval:
+            self._reported_at = now
+            body.report("MSG_MOVE_HEARTBEAT")
         if free <= 0 or checker.latch.held is not None:
             return None
         x, y, z = self._ahead(speed / left)
-        body.coast = Coast(now, now + free / speed, (x - here[0], y - here[1], z - here[2]))
-        return self._coast_on(now, body.coast)
-
-    def _coast_on(self, now: float, coast: Coast) -> float:
-        self._beat(now, HEARTBEAT)
-        return min(self._reported_at + HEARTBEAT - TICK / 2, coast.until)
+        body.coast = Coast(now, now + free / speed, x - here[0], y - here[1], z - here[2])
+        return min(self._reported_at + interval, body.coast.until)
 
     def _stop_coasting(self, now: float) -> None:
         body = self._body
         assert body.coast is not None
         self._moved_at, body.point = min(now, body.coast.until), body.point
-
-    def _beat(self, now: float, interval: float) -> None:
-        if now >= self._reported_at + interval - TICK / 2:
-            self._reported_at = now
-            self._body.report("MSG_MOVE_HEARTBEAT")
 
     def _ahead(self, fraction: float) -> Point:
         (x, y, z), (to_x, to_y, to_z) = self._body.point, self._route[0]
@@ -206,7 +202,7 @@ class Walker(Subject):
 
     def _finish(self, error: Exception | None = None) -> None:
         body, end = self._body, self._end
-        ticker().remove(self._tick)
+        self._ticker.remove(self._tick)
         self._route.clear()
         if body.flags & body.flag.forward:
             body.stand()
