@@ -93,7 +93,7 @@ def test_a_zone_survives_the_way_to_a_table_and_back(write, name):
         ('["well", "plaza"]', '["wel"]', "Zone 'town': .*'wel' is no zone. Did you mean 'well'"),
         ('["well", "plaza"]', '["town"]', "Zone 'town' contains itself: town > town"),
         ('name = "town"', "", "Zone 1: .*`name`"),
-        ("\n[[zones]]", "version = 2\n[[zones]]", "has version 2"),
+        ("\n[[zones]]", "format = 2\n[[zones]]", "has format 2"),
         ("[[rules]]", "[rules]", "double brackets"),
         ('zone = "plaza"', 'zone = "plazza"', "Rule 'greet': .*Did you mean 'plaza'"),
         ('zone = "plaza"', "", "Rule 'greet': It needs either"),

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wowprobe.cli import output
-from wowprobe.cli.options import Json, credentials, with_settings
-from wowprobe.cli.probe import Bots
+from wowprobe.cli.options import Bots, Json, credentials, with_settings
 
 if TYPE_CHECKING:
     from wowprobe.config.settings import Settings

@@ -6,8 +6,7 @@ from urllib.parse import quote, urlencode
 import typer
 
 from wowprobe.cli import output
-from wowprobe.cli.login import AllEvents
-from wowprobe.cli.options import Json, group, with_settings
+from wowprobe.cli.options import AllEvents, Json, group, with_settings
 
 if TYPE_CHECKING:
     from wowprobe.config.settings import Settings

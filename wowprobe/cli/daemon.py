@@ -11,9 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from wowprobe.cli.login import AllEvents
-from wowprobe.cli.options import LOGIN, TABLES, Json, credentials, with_settings
-from wowprobe.cli.probe import Bots
+from wowprobe.cli.options import LOGIN, TABLES, AllEvents, Bots, Json, credentials, with_settings
 
 if TYPE_CHECKING:
     from wowprobe.config.settings import Settings

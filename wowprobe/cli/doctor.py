@@ -7,8 +7,7 @@ import typer
 
 from wowprobe.cli import output
 from wowprobe.cli.inputs import access
-from wowprobe.cli.options import LOGON, TABLES, Json, with_settings
-from wowprobe.cli.probe import Bots
+from wowprobe.cli.options import LOGON, TABLES, Bots, Json, with_settings
 from wowprobe.errors import InputError, ServerError
 
 if TYPE_CHECKING:

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wowprobe.cli import output
-from wowprobe.cli.login import Class, Gender, Race
-from wowprobe.cli.options import LOGIN, Json, credentials, with_settings
+from wowprobe.cli.options import LOGIN, Class, Gender, Json, Race, credentials, with_settings
 from wowprobe.errors import InputError
 
 if TYPE_CHECKING:

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from wowprobe.cli import output
+from wowprobe.cli import INTERRUPTED, output
 from wowprobe.cli.inputs import access
-from wowprobe.cli.login import Class, Race
-from wowprobe.cli.options import LOGON, Json, with_settings
-from wowprobe.cli.probe import MAX_BOTS
+from wowprobe.cli.options import LOGON, Class, Json, Race, with_settings
+from wowprobe.config.daemon import MAX_BOTS
 from wowprobe.errors import InputError
 
 if TYPE_CHECKING:
@@ -88,8 +87,8 @@ def load(
     code = 0
     try:
         run(main())
-    except SystemExit:
-        code = 130
+    except KeyboardInterrupt:
+        code = INTERRUPTED
     report = test.report()
     breaches = [breach for each in limits if (breach := each.breach(test.tally))]
     if report["errors"] > max_errors:

@@ -8,21 +8,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from wowprobe.cli.options import LOGIN, Json, credentials, with_settings
+from wowprobe.cli.options import (
+    LOGIN,
+    AllEvents,
+    Class,
+    Gender,
+    Json,
+    Race,
+    Record,
+    with_settings,
+)
 from wowprobe.errors import InputError
 
 if TYPE_CHECKING:
     from wowprobe.client.bot import Bot
     from wowprobe.config.settings import Settings
 
-Race = Annotated[str | None, typer.Option(metavar="RACE", help="Such as orc.  [default: human]")]
-Class = Annotated[
-    str | None, typer.Option("--class", metavar="CLASS", help="Such as mage.  [default: warrior]")
-]
-Gender = Annotated[str | None, typer.Option(metavar="GENDER", help="male or female.")]
-AllEvents = Annotated[
-    bool, typer.Option("--all-events", help="Also print each object, swing, cast and aura.")
-]
 Step = str | tuple[float, ...]
 
 
@@ -50,9 +51,7 @@ def login(
     stay: Annotated[
         float, typer.Option(metavar="SECONDS", help="Stay online afterwards; inf for ever.")
     ] = 0,
-    record: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the traffic, without secrets.")
-    ] = None,
+    record: Record = None,
     zones: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Watch these zones, and run their rules.")
     ] = None,
@@ -68,7 +67,7 @@ def login(
     """Log in, walk and talk in the order given, and print what happens."""
     import wowprobe
     from wowprobe.cli.rules import rule_book, stay_on
-    from wowprobe.cli.running import event_printer, login_options, run
+    from wowprobe.cli.running import event_printer, log_in, run
 
     if math.isnan(stay) or stay < 0:
         raise InputError(f"--stay takes a number of seconds, not {stay:g}.")
@@ -79,21 +78,14 @@ def login(
     if explain and zones is None:
         raise InputError("--explain tells about rules, so it needs --zones FILE.")
     book = None if zones is None else rule_book(zones, settings)
-    account, password = credentials(settings)
+    show = event_printer(json=json, everything=all_events)
+    session = log_in(
+        settings, race=race, class_=class_, gender=gender, record=record, on_event=show
+    )
 
     async def main() -> None:
         async with (
-            wowprobe.login(
-                settings.server,
-                account,
-                password,
-                **login_options(settings),
-                race=race,
-                class_=class_,
-                gender=gender,
-                record=record,
-                on_event=event_printer(json=json, everything=all_events),
-            ) as bot,
+            session as bot,
             wowprobe.run_rules(bot, book, explain=explain) if book else nullcontext() as rules,
         ):
             for step in steps:

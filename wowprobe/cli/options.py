@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from wowprobe.config.daemon import MAX_BOTS
 from wowprobe.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,6 +17,20 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON on stdout.")]
+Race = Annotated[str | None, typer.Option(metavar="RACE", help="Such as orc.  [default: human]")]
+Class = Annotated[
+    str | None, typer.Option("--class", metavar="CLASS", help="Such as mage.  [default: warrior]")
+]
+Gender = Annotated[str | None, typer.Option(metavar="GENDER", help="male or female.")]
+AllEvents = Annotated[
+    bool, typer.Option("--all-events", help="Also print each object, swing, cast and aura.")
+]
+Record = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write the traffic, without secrets.")
+]
+Bots = Annotated[
+    int | None, typer.Option(min=1, max=MAX_BOTS, metavar="N", help="Use accounts NAME1 to NAMEN.")
+]
 
 _SHARED: dict[str, tuple[Any, str, str]] = {
     "server": (str, "HOST[:PORT]", "The logon server.  [default: 127.0.0.1:3724]"),

@@ -7,20 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wowprobe.cli import output
+from wowprobe.cli import INTERRUPTED, output
 from wowprobe.cli.inputs import access
-from wowprobe.cli.options import LOGON, TABLES, Json, with_settings
+from wowprobe.cli.options import LOGON, TABLES, Bots, Json, with_settings
 from wowprobe.errors import InputError, ServerError
 
 if TYPE_CHECKING:
     from wowprobe.config.settings import Settings
     from wowprobe.probe.model import Probe, Report
-
-MAX_BOTS = 100_000
-Bots = Annotated[
-    int | None, typer.Option(min=1, max=MAX_BOTS, metavar="N", help="Use accounts NAME1 to NAMEN.")
-]
-_INTERRUPTED = 130
 
 
 def _file(help: str) -> object:
@@ -95,7 +89,7 @@ def probe(
         )
         try:
             run(sweep.run())
-        except SystemExit:
+        except KeyboardInterrupt:
             interrupted = True
     report = sweep.report()
     if baseline:
@@ -109,7 +103,7 @@ def probe(
     if save_baseline:
         whole = not (ids or case or report.stopped)
         baselines.save_baseline(save_baseline, build, report.results, replaced, whole=whole)
-    raise typer.Exit(_INTERRUPTED if interrupted else _exit_code(report, strict))
+    raise typer.Exit(INTERRUPTED if interrupted else _exit_code(report, strict))
 
 
 def _exit_code(report: "Report", strict: bool) -> int:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wowprobe.cli import output
-from wowprobe.cli.login import AllEvents
-from wowprobe.cli.options import DATA, Json, with_settings
+from wowprobe.cli.options import DATA, AllEvents, Json, with_settings
 
 if TYPE_CHECKING:
     from wowprobe.config.settings import Settings

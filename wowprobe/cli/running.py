@@ -4,14 +4,16 @@ import asyncio
 import signal
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from json import dumps
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wowprobe.cli import output
+from wowprobe.cli.options import credentials
 from wowprobe.text import printable
 
 if TYPE_CHECKING:
+    from wowprobe.client.bot import Bot
     from wowprobe.client.events import Event
     from wowprobe.config.settings import Settings
 
@@ -19,7 +21,7 @@ T = TypeVar("T")
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
-    """Ctrl-C cancels `main`, so that bots log out, and then ends the command with 130."""
+    """Ctrl-C cancels `main`, so that bots log out, and then raises KeyboardInterrupt."""
     if sys.platform != "win32":
         import resource
 
@@ -27,10 +29,7 @@ def run(main: Coroutine[Any, Any, T]) -> T:
         with suppress(ValueError, OSError):
             hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
             resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
-    try:
-        return asyncio.run(main)
-    except KeyboardInterrupt:
-        raise SystemExit(130) from None
+    return asyncio.run(main)
 
 
 def termination() -> Callable[[], Awaitable[object]]:
@@ -41,10 +40,13 @@ def termination() -> Callable[[], Awaitable[object]]:
     return asked.wait
 
 
-def login_options(settings: "Settings") -> dict[str, Any]:
-    """The keywords of `wowprobe.login` that settings decide."""
+def log_in(settings: "Settings", **options: Any) -> "AbstractAsyncContextManager[Bot]":
+    """`wowprobe.login` as the settings have it. A missing password is asked for at once."""
+    from wowprobe.client.login import login
+
     names = ("build", "data", "realm", "character", "timeout")
-    return {name: getattr(settings, name) for name in names}
+    options |= {name: getattr(settings, name) for name in names}
+    return login(settings.server, *credentials(settings), **options)
 
 
 def event_printer(*, json: bool, everything: bool = False) -> Callable[["Event"], None]:

@@ -8,8 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wowprobe.cli import output
-from wowprobe.cli.login import AllEvents, Class, Gender, Race
-from wowprobe.cli.options import LOGIN, credentials, with_settings
+from wowprobe.cli.options import (
+    LOGIN,
+    AllEvents,
+    Class,
+    Gender,
+    Race,
+    Record,
+    with_settings,
+)
 from wowprobe.errors import InputError, WowprobeError
 
 if TYPE_CHECKING:
@@ -25,9 +32,7 @@ def shell(
     zones: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Run and edit this file. It may be new.")
     ] = None,
-    record: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the traffic, without secrets.")
-    ] = None,
+    record: Record = None,
     race: Race = None,
     class_: Class = None,
     gender: Gender = None,
@@ -36,11 +41,10 @@ def shell(
     """Steer a bot from a prompt, and draw zones. Piped lines run until the first that fails."""
     import wowprobe
     from wowprobe.cli.rules import rule_book
-    from wowprobe.cli.running import event_printer, login_options, run
+    from wowprobe.cli.running import event_printer, log_in, run
     from wowprobe.cli.shell_lines import Lines
 
     book = rule_book(zones, settings) if zones and zones.exists() else wowprobe.RuleBook()
-    account, password = credentials(settings)
     script = None if sys.stdin.isatty() else _script()
 
     show = event_printer(json=False, everything=all_events)
@@ -49,19 +53,13 @@ def shell(
         if not isinstance(event, wowprobe.RuleExplained):  # here they are asked for
             show(event)
 
+    session = log_in(
+        settings, race=race, class_=class_, gender=gender, record=record, on_event=on_event
+    )
+
     async def main() -> None:
         async with (
-            wowprobe.login(
-                settings.server,
-                account,
-                password,
-                **login_options(settings),
-                race=race,
-                class_=class_,
-                gender=gender,
-                record=record,
-                on_event=on_event,
-            ) as bot,
+            session as bot,
             wowprobe.run_rules(bot, book, check=script is not None, explain=True) as rules,
         ):
             bot.objects.keep_names()

@@ -13,7 +13,7 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from wowprobe.config.zones import VERSION
+from wowprobe.config.zones import ZONES_FORMAT
 from wowprobe.errors import InputError
 
 Table = dict[str, Any]
@@ -30,7 +30,7 @@ def edit_zones(text: str, before: Mapping[str, Table], after: Mapping[str, Table
     Changes that others made to the file meanwhile stay, unless they are to the same keys.
     """
     newline = "\r\n" if "\r\n" in text else "\n"
-    text = text.replace("\r\n", "\n") if text.strip() else f"version = {VERSION}\n"
+    text = text.replace("\r\n", "\n") if text.strip() else f"format = {ZONES_FORMAT}\n"
     new = {name: table for name, table in after.items() if table != before.get(name)}
     gone = before.keys() - after.keys()
     blocks, heading = [], "zones"

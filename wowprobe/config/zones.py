@@ -20,7 +20,7 @@ from wowprobe.triggers.zones import (
 )
 from wowprobe.triggers.zones.shape import Shape
 
-VERSION = 1
+ZONES_FORMAT = 1
 MAX_NESTING = 32
 
 _SHAPES: dict[str, tuple[type[Shape], tuple[str, ...], tuple[str, ...]]] = {
@@ -70,7 +70,7 @@ class RuleEntry:
 
 @dataclass(frozen=True)
 class ZoneFile:
-    version: int = VERSION
+    format: int = ZONES_FORMAT
     zones: list[ZoneEntry] = field(default_factory=list)
     rules: list[RuleEntry] = field(default_factory=list)
 
@@ -81,8 +81,8 @@ def load_zones(path: StrPath) -> Zones:
 
 
 def parse_zone_file(content: dict[str, Any], path: StrPath) -> tuple[Zones, list[RuleEntry]]:
-    if isinstance(version := content.get("version"), int) and version != VERSION:
-        raise InputError(f"{path} has version {version}; this wowprobe reads version {VERSION}.")
+    if isinstance(version := content.get("format"), int) and version > ZONES_FORMAT:
+        raise InputError(f"{path} has format {version}, which needs a newer wowprobe.")
     try:
         file = convert(content, ZoneFile, path)
     except InputError as error:
