@@ -24,6 +24,8 @@ class Shape:
     """Its class in the style sheet."""
     points: list[Spot]
     label: str = ""
+    label_above: bool = True
+    """For a dot."""
 
 
 @dataclass
@@ -58,9 +60,10 @@ def _walk(result: Result, seen: Sighting, theirs: Position | None) -> Sketch:
     main = [Shape("area", "volume", _outline(volume), str(volume.id))]
     if theirs is not None:
         moved = replace(volume, x=theirs.x, y=theirs.y)
-        main.append(Shape("area", "wrong", _outline(moved), "server's"))
+        main.append(Shape("area", "wrong", _outline(moved), "server"))
     path = [point[:2] for point in seen.path]
-    main += [Shape("line", "path", path), Shape("dot", "path", path[:1], "start")]
+    north_of_it = path[0][0] >= volume.x
+    main += [Shape("line", "path", path), Shape("dot", "path", path[:1], "start", north_of_it)]
     if seen.claimed_at is not None:
         main.append(Shape("dot", "claim", [seen.claimed_at.point[:2]]))
     around = [Shape("area", "other", _outline(other), str(other.id)) for other in others]
@@ -73,8 +76,8 @@ def _compared(title: str, *marks: tuple[Position, str, str]) -> list[Sketch]:
     for map in dict.fromkeys(place.map for place, _, _ in marks):
         here = [(place.point[:2], role, label) for place, role, label in marks if place.map == map]
         shapes = [
-            Shape("dot", role, [spot], f"{label} ({spot[0]:.0f}, {spot[1]:.0f})")
-            for spot, role, label in here
+            Shape("dot", role, [spot], f"{label} ({spot[0]:.0f}, {spot[1]:.0f})", index == 0)
+            for index, (spot, role, label) in enumerate(sorted(here, reverse=True))
         ]
         link = Shape("line", "link", [spot for spot, _, _ in here])
         found.append(_fitted(f"{title}, on map {map}", [link, *shapes], shapes))
