@@ -23,6 +23,8 @@ FORMAT = 1
 Way = Literal["c2s", "s2c"]
 
 _PROOFS = {PROOF: "proof", "CMSG_AUTH_SESSION": "digest"}
+_CHAT = ("CMSG_MESSAGECHAT", "SMSG_MESSAGECHAT", "SMSG_GM_MESSAGECHAT")
+"""A server repeats a command as speech if the account may not use it."""
 _ACCOUNT_COMMAND = re.compile(r"[.!]\s*(?:bnet)?ac?c?o?u?n?t?\s", re.IGNORECASE)
 """These take passwords, and servers accept any abbreviation."""
 
@@ -34,7 +36,7 @@ class Recorder:
         self._write, self._build, self._codec = write, build, world_codec(build)
         self._start = time.monotonic()
         started = datetime.now(UTC).isoformat(timespec="seconds")
-        self._line(format=FORMAT, **about, build=build.number, started=started, headers="plain")
+        self._head = {"format": FORMAT, **about, "build": build.number, "started": started}
 
     def logon(self, way: Way, message: Message, body: bytes) -> None:
         header = bytes([message.opcode])
@@ -42,8 +44,8 @@ class Recorder:
 
     def world(self, way: Way, opcode: int, body: bytes) -> None:
         side = self._codec.client if way == "c2s" else self._codec.server
+        body = _censor(side.by_opcode[opcode], body) if opcode in side.by_opcode else body
         if way == "c2s":
-            body = _censor(side.by_opcode[opcode], body) if opcode in side.by_opcode else body
             header = client_header(opcode, len(body))
         else:
             header = server_header(self._build, opcode, len(body))
@@ -52,6 +54,9 @@ class Recorder:
     def _message(
         self, conn: str, way: Way, opcode: int, name: str, header: bytes, body: bytes
     ) -> None:
+        if self._head:  # only now, so that a login that never connects writes nothing
+            self._line(**self._head, headers="plain")
+            self._head = {}
         self._line(
             t_ms=round((time.monotonic() - self._start) * 1000, 1),
             conn=conn,
@@ -73,7 +78,7 @@ def _censor(message: Message, body: bytes) -> bytes:
             return body.replace(proof, bytes(len(proof))) if proof else body
         if message.name == "CMSG_JOIN_CHANNEL":
             return message.encode(**{**message.decode(body), "password": ""})
-        if message.name == "CMSG_MESSAGECHAT":
+        if message.name in _CHAT:
             line = message.decode(body)
             if _ACCOUNT_COMMAND.match(line.text):
                 return message.encode(**{**line, "text": ".account (not recorded)"})
@@ -82,10 +87,14 @@ def _censor(message: Message, body: bytes) -> bytes:
 
 @contextmanager
 def recording_file(path: StrPath) -> Iterator[Callable[[str], None]]:
-    """A writer of lines. Each is flushed, so that a crash leaves all that came before it."""
+    """A writer of lines. Each is flushed, so that a crash leaves all that came before it.
+
+    What the file held stays until the first line is written.
+    """
+    fresh = True
     try:
         Path(path).parent.mkdir(parents=True, exist_ok=True)
-        file = Path(path).open("w", encoding="utf-8", newline="\n", buffering=1)  # noqa: SIM115
+        file = Path(path).open("a", encoding="utf-8", newline="\n", buffering=1)  # noqa: SIM115
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
@@ -94,7 +103,11 @@ def recording_file(path: StrPath) -> Iterator[Callable[[str], None]]:
             file.close()
 
     def write(line: str) -> None:
+        nonlocal fresh
         try:
+            if fresh and Path(path).is_file():
+                file.truncate(0)
+            fresh = False
             if not file.closed:
                 file.write(line)
         except OSError as error:

@@ -66,17 +66,24 @@ class Session:
         """Why the session is over, once it is."""
         self.left = False
         """Whether it was we who ended it."""
-        self.decoded = self.failed = 0
+        self.decoded = 0
+        self.unread: Counter[str] = Counter()
+        """By name: the messages that could not be decoded or handled."""
         self.skipped: Counter[int] = Counter()
         """By opcode: the messages that are unknown, or that nothing listens to."""
         self._layouts = self.codec.server.by_opcode
         self._waiting: set[asyncio.Future[Any]] = set()
+        self._timers: set[asyncio.TimerHandle] = set()
         self._recent: deque[int] = deque(maxlen=4)
 
     @property
     def offline(self) -> bool:
         """Whether nothing answers what we send, as in a replay."""
         return self.write is _nowhere
+
+    @property
+    def failed(self) -> int:
+        return self.unread.total()
 
     def client_time(self) -> int:
         """Milliseconds on our clock. Servers kick a client that reports 0."""
@@ -100,14 +107,20 @@ class Session:
                 method(self.subjects[index], fields)
             for handler in handlers:
                 handler(fields)
-        except ProtocolError as error:
-            self.failed += 1
-            log.warning("Skipped a message", reason=str(error))
-        except Exception:
-            self.failed += 1
-            log.exception("Failed to handle a message", message=message.name)
+        except Exception as error:
+            self._skip(name, error)
         else:
             self.decoded += 1
+
+    def _skip(self, name: str, error: Exception) -> None:
+        self.unread[name] += 1
+        times = self.unread[name]
+        if str(times).rstrip("0") != "1":  # the first, the tenth, the hundredth: no flood
+            return
+        if isinstance(error, ProtocolError):
+            log.warning("Skipped a message", reason=str(error), times=times)
+        else:
+            log.exception("Failed to handle a message", message=name, times=times)
 
     def send(self, name: str, /, **fields: Any) -> None:
         self.check_open()
@@ -188,6 +201,16 @@ class Session:
         except DeadlineError:
             self.check_open()
 
+    def later(self, seconds: float, action: Callable[..., object], *arguments: object) -> None:
+        """Call `action` after so long, unless the session has ended."""
+
+        def run() -> None:
+            self._timers.discard(timer)
+            action(*arguments)
+
+        timer = self.loop.call_later(seconds, run)
+        self._timers.add(timer)
+
     def check_open(self) -> None:
         if self.error is not None:
             raise copy(self.error)  # a shared one would gather the frames of every raise
@@ -202,6 +225,8 @@ class Session:
             self.emit(Disconnected(str(error)))
         while self.on_close:
             self.on_close.pop()()
+        while self._timers:
+            self._timers.pop().cancel()
         for future in self._waiting:
             if not future.done():
                 future.set_exception(copy(self.error))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 SQUARES = 128
 _CHUNKS = 16
+_HIGHEST = 1e6
 _FLAT, _AS_16_BITS, _AS_8_BITS = 1, 2, 4
 _HEADERS_WITHOUT_BUILD = (32, 40)
 
@@ -41,6 +42,7 @@ class Tile:
         return np.where(hole, np.nan, height)
 
 
+@np.errstate(all="ignore")
 def read_map(data: bytes) -> Tile | None:
     """A server's tile; None if it has no heights. Raises ValueError or struct.error if damaged."""
     magic, _, third = struct.unpack_from("<4s4sI", data)
@@ -71,6 +73,7 @@ def read_map(data: bytes) -> Tile | None:
     return _tile(values[:corners], values[corners:], holes)
 
 
+@np.errstate(all="ignore")
 def read_adt(data: bytes) -> Tile:
     """The game's tile. Raises ValueError or struct.error if it is damaged."""
     if data[:4] != b"REVM":
@@ -105,8 +108,8 @@ def _chunks(data: bytes) -> Iterator[int]:
 
 
 def _tile(corners: Floats, middles: Floats, holes: NDArray[np.uint16]) -> Tile:
-    if not (np.isfinite(corners).all() and np.isfinite(middles).all()):
-        raise ValueError("some of its heights are missing")
+    if not ((np.abs(corners) < _HIGHEST).all() and (np.abs(middles) < _HIGHEST).all()):
+        raise ValueError("some of its heights are missing or out of all range")
     return Tile(
         corners.astype(np.float32).reshape(SQUARES + 1, -1),
         middles.astype(np.float32).reshape(SQUARES, -1),

@@ -3,7 +3,9 @@
 from wowprobe.client import events
 from wowprobe.client.events import Event
 from wowprobe.client.world.quests import QuestReady
+from wowprobe.client.world.travel import Travel
 from wowprobe.config.suite import Outcome
+from wowprobe.errors import ProtocolError
 from wowprobe.probe.approach import Approach
 from wowprobe.probe.model import Hop, Probe, Sighting
 from wowprobe.probe.pilot import Pilot, SetupError
@@ -11,6 +13,8 @@ from wowprobe.triggers.volume import AreaTrigger
 
 HOP_LIMIT = 4
 _SAMPLES = 50
+_ANSWERS = {"SMSG_NOTIFICATION", "SMSG_QUESTUPDATE_COMPLETE", *dict(Travel._handlers)}
+"""The messages by which a server answers a claim."""
 
 
 async def observe(pilot: Pilot, probe: Probe, volume: AreaTrigger, approach: Approach) -> Sighting:
@@ -45,6 +49,7 @@ async def _walk_in(
     bot, checker = pilot.bot, pilot.world.checker
     seen = Sighting(bot.position, [bot.position.point])
     held, happened = checker.latch.held, list[Event]()
+    unread = pilot.world.session.unread.copy()
 
     def note(event: Event) -> None:
         happened.append(event)
@@ -63,6 +68,8 @@ async def _walk_in(
         checker.enabled = False
         stop()
     pilot.world.session.check_open()
+    if garbled := _ANSWERS & (pilot.world.session.unread - unread).keys():
+        raise ProtocolError(f"The server's answer, {min(garbled)}, could not be read.")
     _read(seen, probe, happened, count_rest=careful)
     moved = [e for e in happened if isinstance(e, events.Teleported)]
     seen.path.append((moved[0].origin if moved else bot.position).point)

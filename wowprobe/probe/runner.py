@@ -1,12 +1,15 @@
 """Running one probe on one account, from set-up to verdict."""
 
-from wowprobe.errors import ActionError
+from wowprobe.errors import ActionError, ProtocolError
 from wowprobe.probe.approach import plan_approach
 from wowprobe.probe.attempt import observe
 from wowprobe.probe.judge import judge, unmet, unprepared
 from wowprobe.probe.model import Probe, Result
 from wowprobe.probe.pilot import Pilot, SetupError
 from wowprobe.probe.witness import server_view, stored_position
+
+_IN_STEP = 1.0
+"""Yards."""
 
 
 async def run_probe(pilot: Pilot, mate: Pilot | None, probe: Probe, *, explain: bool) -> Result:
@@ -19,6 +22,8 @@ async def run_probe(pilot: Pilot, mate: Pilot | None, probe: Probe, *, explain: 
             if mate is not None:
                 await pilot.form_raid(mate)
             seen = await observe(pilot, probe, volume, plan_approach(volume, known.triggers))
+            if seen.outcome == "silent" and judge(probe, seen, volume, known).status == "passed":
+                await _check_in_step(pilot)
             if explain or unmet(probe, seen, known):
                 seen.stored = None if seen.hops else await stored_position(pilot)
                 seen.view = await server_view(pilot, probe.trigger)
@@ -34,3 +39,12 @@ async def run_probe(pilot: Pilot, mate: Pilot | None, probe: Probe, *, explain: 
         pilot.used_up = True
         return unprepared(probe, "error", "not-set-up", str(error))
     return judge(probe, seen, volume, known)
+
+
+async def _check_in_step(pilot: Pilot) -> None:
+    """A server that lost our moves, or waits for us to follow a teleport, is silent too."""
+    stored, own = await stored_position(pilot), pilot.bot.position
+    if stored is not None and stored.distance_to(own) > _IN_STEP:
+        raise ProtocolError(
+            f"The bot is at {own}, but the server has {stored}, so its silence shows nothing."
+        )

@@ -14,6 +14,9 @@ from wowprobe.protocol.cipher import Plain, Stream, streams
 MAX_CLIENT_SIZE = 10239
 """Servers close the connection on a larger message."""
 
+MAX_SERVER_SIZE = 2**20
+"""Only 12340's long headers can state more, and a broken one would be waited for in vain."""
+
 _PLAIN_REFUSAL = b"\x00\x03\xee\x01"
 """The header of a one-byte SMSG_AUTH_RESPONSE. A server that has no key for us sends it bare."""
 
@@ -75,6 +78,11 @@ class _Framer:
                         header += self._in.decrypt(data[at : at + 1])
                         at += 1
                     size = int.from_bytes(header[:3]) & 0x7FFFFF
+                    if size > MAX_SERVER_SIZE:
+                        raise ProtocolError(
+                            f"A message header is broken: it gives a size of {size:,},"
+                            f" past the limit of {MAX_SERVER_SIZE:,}."
+                        )
                 else:
                     size = header[0] << 8 | header[1]
                 if size < opcode_bytes:

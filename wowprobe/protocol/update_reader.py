@@ -10,7 +10,10 @@ from wowprobe.protocol import update_blocks as blocks
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.movement_info import info_reader, move_flags
 from wowprobe.protocol.update_blocks import Block, Placement
-from wowprobe.protocol.wire import read_packed_guid
+from wowprobe.protocol.wire import checked_count, read_packed_guid
+
+_MAX_FIELDS = 2048
+"""A player has the most: 1,592 in 8606."""
 
 _U32 = struct.Struct("<I").unpack_from
 _POSE = struct.Struct("<4f").unpack_from
@@ -27,6 +30,7 @@ class Update(NamedTuple):
 def _mask_layout(mask: bytes) -> tuple[list[int], Callable[[bytes, int], tuple[Any, ...]]]:
     """The fields that a mask names, and how to read them. The same few masks keep coming."""
     bits = format(int.from_bytes(mask, "little"), "b")[::-1]
+    checked_count(len(bits), _MAX_FIELDS)
     indices = [index for index, bit in enumerate(bits) if bit == "1"]
     return indices, struct.Struct(f"<{len(indices)}I").unpack_from
 
@@ -71,7 +75,7 @@ def update_reader(b: Build) -> Callable[[bytes], Update]:
 
     def read(data: bytes) -> Update:
         found, at = [], first
-        for _ in range(_U32(data)[0]):
+        for _ in range(checked_count(_U32(data)[0])):
             kind = data[at]
             guid = type_ = placement = fields = guids = None
             if kind <= blocks.SPAWN:
@@ -84,7 +88,7 @@ def update_reader(b: Build) -> Callable[[bytes], Update]:
                     fields, at = _read_values(data, at)
             elif kind <= blocks.NEAR:
                 count, at, listed = _U32(data, at + 1)[0], at + 5, []
-                for _ in range(count):
+                for _ in range(checked_count(count)):
                     one, at = read_packed_guid(data, at)
                     listed.append(one)
                 guids = tuple(listed)

@@ -33,6 +33,9 @@ GUID = Int64ul
 MAX_INFLATED = 4 * 2**20
 """Bytes. A crowded city's first update inflates to a few hundred KB."""
 
+MAX_COUNT = 0xFFFF
+"""Blocks, guids or messages in one list of an inflated message, where three bytes make one."""
+
 POINT = ("x" / F32, "y" / F32, "z" / F32)
 POSE = (*POINT, "facing" / F32)
 
@@ -162,6 +165,12 @@ class _PackedGuid(Construct):
 
 
 PACKED_GUID = _PackedGuid()
+
+
+def checked_count(count: int, limit: int = MAX_COUNT) -> int:
+    if count > limit:
+        raise ProtocolError(f"it lists {count:,} things, past the limit of {limit:,}")
+    return count
 
 
 def inflate(body: bytes) -> bytes:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from wowprobe.client.capped import Capped
 from wowprobe.client.events import Event
 from wowprobe.client.world.subject import Subject, handles
 
@@ -37,7 +38,7 @@ class AuraLost(Event):
 class Auras(Subject):
     def __init__(self, world: "World") -> None:
         super().__init__(world)
-        self._listed: dict[int, dict[int, tuple[int, int, float | None]]] = {}
+        self._listed: dict[int, dict[int, tuple[int, int, float | None]]] = Capped()
         """By guid and slot: the spell, its stacks, and when it ends."""
         self._own_ends: dict[int, float | None] = {}
 

@@ -18,6 +18,15 @@ if TYPE_CHECKING:
     from wowprobe.client.world import World
 
 
+_FARTHEST = 1e6
+"""Yards. No core lets a player be this far out, or this high up."""
+
+
+def check_place(*coordinates: float) -> None:
+    if not all(abs(value) < _FARTHEST for value in coordinates):
+        raise ProtocolError("The server placed the bot far outside the world.")
+
+
 class Coast(NamedTuple):
     """A stretch of a run on which nothing can happen, so that no tick has to move the bot."""
 
@@ -95,8 +104,7 @@ class Body(Subject):
 
     def place(self, map: int, at: Any) -> None:
         """Stand where the server says. `at` has x, y, z and facing."""
-        if not all(math.isfinite(value) for value in (at.x, at.y, at.z, at.facing)):
-            raise ProtocolError("The server placed the bot at a position that is not finite.")
+        check_place(at.x, at.y, at.z, at.facing)
         self.map, self.point, self.facing = map, (at.x, at.y, at.z), at.facing
         self.jumped_at = self._session.now()
         self.stand()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from wowprobe.client.capped import Capped
 from wowprobe.client.world.acting import check_name
 from wowprobe.client.world.subject import Subject, handles
 from wowprobe.protocol import reasons
@@ -19,7 +20,7 @@ class Channels(Subject):
 
     def __init__(self, world: "World") -> None:
         super().__init__(world)
-        self._joined: dict[str, str] = {}
+        self._joined: dict[str, str] = Capped()
 
     def __iter__(self) -> Iterator[str]:
         return iter(list(self._joined.values()))

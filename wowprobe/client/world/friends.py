@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from wowprobe.client.capped import Capped
 from wowprobe.client.events import Event
 from wowprobe.client.world.acting import cannot, check_name
 from wowprobe.client.world.subject import Subject, handles
@@ -29,8 +30,8 @@ class FriendChanged(Event):
 class Friends(Subject):
     def __init__(self, world: "World") -> None:
         super().__init__(world)
-        self._online: dict[int, bool] = {}
-        self._ignored: dict[int, None] = {}
+        self._online: dict[int, bool] = Capped()
+        self._ignored: dict[int, None] = Capped()
 
     async def listed(self) -> dict[str, bool]:
         """Whether each friend is online, by name."""
@@ -83,17 +84,17 @@ class Friends(Subject):
 
     @handles("SMSG_FRIEND_LIST")
     def _on_friends(self, listed: Any) -> None:
-        self._online = {friend.guid: bool(friend.status) for friend in listed.friends}
+        self._online = Capped((friend.guid, bool(friend.status)) for friend in listed.friends)
 
     @handles("SMSG_IGNORE_LIST")
     def _on_ignored(self, listed: Any) -> None:
-        self._ignored = dict.fromkeys(listed.guids)
+        self._ignored = Capped.fromkeys(listed.guids)
 
     @handles("SMSG_CONTACT_LIST")
     def _on_contacts(self, listed: Any) -> None:
         rows = listed.contacts
-        self._online = {c.guid: bool(c.presence.status) for c in rows if c.flags & FRIEND}
-        self._ignored = {c.guid: None for c in rows if c.flags & IGNORED}
+        self._online = Capped((c.guid, bool(c.presence.status)) for c in rows if c.flags & FRIEND)
+        self._ignored = Capped.fromkeys(c.guid for c in rows if c.flags & IGNORED)
 
     @handles(_STATUS)
     def _on_status(self, status: Any) -> None:

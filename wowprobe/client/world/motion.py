@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.ticker import TICK
+from wowprobe.client.world.body import check_place
 from wowprobe.client.world.path import Path
 from wowprobe.client.world.subject import Subject, family, handles
 from wowprobe.client.world.things import Unit, WorldObject
@@ -11,12 +12,12 @@ from wowprobe.errors import ProtocolError
 from wowprobe.protocol.messages import paths
 from wowprobe.protocol.messages.movement import MOVES, OBSERVED_MOVES, Move
 from wowprobe.protocol.update_blocks import Placement, speed_names
+from wowprobe.protocol.wire import MAX_COUNT
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
 
 _MODES = {"SMSG_SPLINE_MOVE_SET_RUN_MODE": False, "SMSG_SPLINE_MOVE_SET_WALK_MODE": True}
-_BUNDLE = "SMSG_COMPRESSED_MOVES"
 
 
 class Motion(Subject):
@@ -86,16 +87,22 @@ class Motion(Subject):
             facing=facing,
         )
         if thing is None:
+            check_place(facing or 0.0, *(value for point in points for value in point))
             self._world.ride.begin(path, move.id)
         else:
             thing._place = path
 
-    @handles(_BUNDLE)
+    @handles(*paths.BUNDLES)
     def _on_bundle(self, bundle: Any) -> None:
         session = self._session
-        for opcode, body in paths.bundled(bundle.content):
-            if opcode == session.codec.server[_BUNDLE].opcode:
-                raise ProtocolError(f"{_BUNDLE} holds another of its kind.")
+        for number, (opcode, body) in enumerate(paths.bundled(bundle.content)):
+            name = session.codec.server.name_of(opcode)
+            if "COMPRESSED" in name or name in paths.BUNDLES:
+                raise ProtocolError("A bundle of moves holds a compressed message or a bundle.")
+            if number == MAX_COUNT:
+                raise ProtocolError(
+                    f"A bundle of moves holds more than the limit of {MAX_COUNT:,}."
+                )
             session.receive(opcode, body)
 
     @handles("SMSG_SPLINE_MOVE_ROOT")

@@ -23,6 +23,8 @@ _QUERIES = {
 _PATIENCE = 2.0
 """Seconds. A server says nothing about a player or a quest that it does not know."""
 _MOST_NAMES = 10_000
+_MOST_WAITING = 10_000
+"""Past this many open questions, or waiters for one, the next goes without its name."""
 _MOST_OPEN = 50
 """vmangos takes a burst of some hundred messages for a flood."""
 
@@ -52,7 +54,8 @@ class Names(Subject):
 
     def ask(self, key: Key, then: Callable[[], object] = lambda: None) -> None:
         """Call `then` once `get` has all that it is going to have."""
-        if key in self._known or self._session.offline:
+        crowded = len(self._asked.get(key, self._asked)) >= _MOST_WAITING
+        if key in self._known or self._session.offline or crowded:
             then()
         elif key in self._asked:
             self._asked[key].append(then)
@@ -78,7 +81,7 @@ class Names(Subject):
             del self._unsent[key]
             session.send(_QUERIES[kind], **{"guid" if kind == "player" else "entry": number})
             patience = _PATIENCE if kind in ("player", "quest") else session.timeout
-            session.loop.call_later(patience, self._answer, key)
+            session.later(patience, self._answer, key)
 
     def _learn(self, key: Key, info: object) -> None:
         if len(self._known) >= _MOST_NAMES:

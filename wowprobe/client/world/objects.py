@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
 
+from wowprobe.client.capped import Capped
 from wowprobe.client.events import Arrived, Event
 from wowprobe.client.ticker import TICK
 from wowprobe.client.world.acting import cannot
@@ -70,7 +71,7 @@ class Objects(Subject):
 
     def __init__(self, world: "World") -> None:
         super().__init__(world)
-        self._by_guid: dict[int, WorldObject] = {}
+        self._by_guid: dict[int, WorldObject] = Capped()
         self._keeps_names = False
 
     def __iter__(self) -> Iterator[WorldObject]:

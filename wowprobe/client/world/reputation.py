@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from wowprobe.client.capped import Capped
 from wowprobe.client.events import Event
 from wowprobe.client.world.subject import Subject, handles
 
@@ -40,7 +41,7 @@ class Reputation(Subject):
     def __init__(self, world: "World") -> None:
         super().__init__(world)
         self._at_login: Iterable[tuple[int, ...]] = ()
-        self._since: dict[int, tuple[int, ...]] = {}
+        self._since: dict[int, tuple[int, ...]] = Capped()
 
     def standings(self) -> list[Standing]:
         rows = sorted(self._rows().items())
@@ -69,7 +70,7 @@ class Reputation(Subject):
 
     @handles("SMSG_INITIALIZE_FACTIONS")
     def _on_all(self, message: Any) -> None:
-        self._at_login, self._since = message.factions, {}
+        self._at_login, self._since = message.factions, Capped()
 
     @handles("SMSG_SET_FACTION_VISIBLE")
     def _on_met(self, message: Any) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from wowprobe.client.capped import Capped
 from wowprobe.client.events import Event
 from wowprobe.client.world.subject import Subject, handles
 from wowprobe.errors import InputError, suggestion
@@ -39,9 +40,9 @@ class Spellbook(Subject):
     def __init__(self, world: "World") -> None:
         super().__init__(world)
         self._at_login: Iterable[tuple[int, ...]] = ()
-        self._since: dict[int, bool] = {}
+        self._since: dict[int, bool] = Capped()
         """Spells learned (True) and lost since then."""
-        self._ready_at: dict[int, float] = {}
+        self._ready_at: dict[int, float] = Capped()
         self._bar: Iterable[tuple[int, ...]] = ()
 
     def __iter__(self) -> Iterator[Spell]:
@@ -107,7 +108,7 @@ class Spellbook(Subject):
 
     @handles("SMSG_INITIAL_SPELLS")
     def _on_book(self, book: Any) -> None:
-        self._at_login, self._since, self._ready_at = book.spells, {}, {}
+        self._at_login, self._since, self._ready_at = book.spells, Capped(), Capped()
         for spell, _, _, own, shared in book.cooldowns:
             self._cool(spell, max(own, shared & 0x7FFFFFFF) / 1000)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
+from wowprobe.client.capped import Capped
 from wowprobe.client.events import Event
 from wowprobe.client.world.subject import Subject, handles
 from wowprobe.errors import ProtocolError
@@ -47,7 +48,7 @@ class Surroundings(Subject):
         self.weather = "fine"
         self._clock: tuple[datetime, float, float] | None = None
         self._states: Iterable[tuple[int, ...]] = ()
-        self._changed_states: dict[int, int] = {}
+        self._changed_states: dict[int, int] = Capped()
 
     def describe(self, area: int | None) -> Area | None:
         return Area(area, self._world.lore.area_name(area)) if area else None
@@ -64,7 +65,7 @@ class Surroundings(Subject):
     @handles("SMSG_INIT_WORLD_STATES")
     def _on_zone(self, message: Any) -> None:
         before, self.zone = self.zone, message.zone
-        self._states, self._changed_states = message.states, {}
+        self._states, self._changed_states = message.states, Capped()
         self.named_area = message.get("area") or (self.named_area if self._names_zone() else None)
         if before not in (None, self.zone) and (zone := self.describe(self.zone)):
             self._session.emit(ZoneChanged(zone))

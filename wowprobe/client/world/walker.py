@@ -28,6 +28,8 @@ _LONGEST_STEP = 0.5
 """Seconds. After a stall of this process the bot has fallen behind; it does not leap far."""
 _LONGEST_COAST = 50.0
 """Yards."""
+_SLOWEST = 0.01
+"""Yards a second. Any slower is as good as rooted, and a walk would never end."""
 _THERE = 1e-3
 _OFF_GROUND = 5.0
 
@@ -125,7 +127,8 @@ class Walker(Subject):
                 return min(now + (HEARTBEAT - TICK / 2), coast.until)
             self._stop_coasting(now)
         speed = body.speeds["run"]
-        if self._checker.halted or not body.ready or body.jump or body.held or not speed > 0:
+        held = body.held or not _SLOWEST < speed < math.inf
+        if self._checker.halted or not body.ready or body.jump or held:
             self._wait(now)
         elif body.flags & body.flag.forward:
             if self._run(now, speed):
