@@ -165,5 +165,5 @@ def test_a_new_file_has_a_version_and_any_name_stays_a_name(tmp_path):
     with pytest.raises(InputError, match="zone save FILE"):
         editor.save()
     path = editor.save(tmp_path / "new folder" / "z.toml")
-    assert path.read_text("utf-8").startswith("version = 1\n")
+    assert path.read_text("utf-8").startswith("format = 1\n")
     assert list(wowprobe.load_zones(path)) == [name]

@@ -3,6 +3,7 @@
 import dataclasses
 import inspect
 import re
+import sys
 import typing
 from pathlib import Path
 
@@ -18,6 +19,12 @@ from wowprobe.config.zones import ZoneFile
 from wowprobe.probe.model import Result
 
 ROOT = Path(__file__).parents[2]
+UNEVALUATED = {}
+if sys.version_info >= (3, 14):
+    from annotationlib import Format
+
+    UNEVALUATED = {"annotation_format": Format.STRING}
+
 SUBJECTS = (
     "Me Chat Objects Inventory Spells Combat Loot Death Npcs Quests Group Instances Channels"
     " Friends"
@@ -27,7 +34,7 @@ SUBJECTS = (
 def _call(function):
     parameters = [
         p.replace(annotation=p.empty, default=p.default if p.default is p.empty else ...)
-        for p in inspect.signature(function).parameters.values()
+        for p in inspect.signature(function, **UNEVALUATED).parameters.values()
         if p.name not in ("self", "cls") and not p.name.startswith("_")
     ]
     text = str(inspect.Signature(parameters)).replace("Ellipsis", "...")
