@@ -7,11 +7,16 @@ from wowprobe.protocol import srp
 
 ID = "id INT AUTO_INCREMENT PRIMARY KEY, username VARCHAR(32) UNIQUE, expansion INT, email TEXT"
 HEX = f"CREATE TABLE account ({ID}, gmlevel INT, v TEXT, s TEXT);"
-BINARY = f"CREATE TABLE account ({ID}, salt BINARY(32), verifier BINARY(32));"
+BINARY = f"CREATE TABLE account ({ID}, salt BINARY(32) NOT NULL, verifier BINARY(32) NOT NULL);"
 ACCESS = "CREATE TABLE account_access ({0} INT, {1} INT, RealmID INT, PRIMARY KEY ({0}, RealmID));"
 CORES = {
     "vmangos": (HEX + ACCESS.format("id", "gmlevel"), "gmlevel FROM account_access", 4),
     "cmangos": (HEX, "gmlevel FROM account WHERE gmlevel", 3),
+    "mangos": (
+        HEX + "ALTER TABLE account ADD sha_pass_hash VARCHAR(40) NOT NULL DEFAULT '';",
+        "gmlevel FROM account WHERE gmlevel",
+        3,
+    ),
     "azerothcore": (BINARY + ACCESS.format("id", "gmlevel"), "gmlevel FROM account_access", 3),
     "trinitycore": (
         BINARY + ACCESS.format("AccountID", "SecurityLevel"),
@@ -24,7 +29,7 @@ CORES = {
 @pytest.mark.parametrize("core", CORES)
 def test_the_sql_is_safe_to_run_twice_and_spares_other_accounts(mariadb, core):  # noqa: F811
     schema, levels, level = CORES[core]
-    database = mariadb.create(schema + "INSERT INTO account (username) VALUES ('PROBE2');")
+    database = mariadb.create(schema + "INSERT IGNORE INTO account (username) VALUES ('PROBE2');")
     theirs = mariadb.run("SELECT * FROM account", database)
     for password in ("first", "it's \\ second"):
         printed = wowprobe("accounts", "--bots", 3, "--core", core, password=password)
@@ -36,6 +41,7 @@ def test_the_sql_is_safe_to_run_twice_and_spares_other_accounts(mariadb, core): 
     columns = "HEX(REVERSE(salt)), HEX(REVERSE(verifier))" if binary else "s, v"
     s, v = mariadb.run(f"SELECT {columns} FROM account WHERE username='PROBE3'", database).split()
     assert int(v, 16) == srp.verifier("probe3", password, bytes.fromhex(s)[::-1])
+    assert len(s) == len(v) == 64  # at another length, MaNGOS makes them anew from sha_pass_hash
 
 
 def test_applied_to_the_real_schema_it_says_what_it_left_alone(mariadb):  # noqa: F811

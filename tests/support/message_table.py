@@ -31,7 +31,8 @@ empty, the message is only decoded, for `wowprobe replay`, `bot.messages` and `b
 not counted as used.
 
 The layouts of 5875 follow vmangos's source, and most have met a real vmangos. Those of 8606 and \
-12340 follow the source of cmangos, and in part of AzerothCore, and have not met a live server.
+12340 follow the source of cmangos and AzerothCore, and have not met a live world server. Where \
+cores differ on one build, both forms are read.
 
 This page is generated. After a change, run `python -m tests.support.message_table`.
 """

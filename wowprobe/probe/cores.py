@@ -43,7 +43,7 @@ _CMANGOS = Core(
     "cmangos",
     security=3,
     limit_setting="its fixed limit of 5 instances an hour",
-    invulnerable=None,
+    invulnerable=".gm unkillable on",
     describe=".trigger {trigger}",
 )
 CORES = {
@@ -51,7 +51,7 @@ CORES = {
     for core in (
         _VMANGOS,
         _CMANGOS,
-        replace(_CMANGOS, name="mangos"),
+        replace(_CMANGOS, name="mangos", invulnerable=None),
         Core("trinitycore", security=3),
         Core("azerothcore", security=3),
     )

@@ -8,7 +8,8 @@ from wowprobe.position import Position
 from wowprobe.probe.model import ServerView
 from wowprobe.probe.pilot import Pilot
 
-_NUMBER = r"(-?\d+\.\d+)"
+_NUMBER = r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)"
+"""AzerothCore prints a number in its shortest form, such as 84 or 1e-05."""
 _GPS = re.compile(rf"Map: (\d+) .*?X: {_NUMBER} Y: {_NUMBER} Z: {_NUMBER}", re.DOTALL)
 _PLACE = rf"\S* Map (\d+) X:{_NUMBER} Y:{_NUMBER} Z:{_NUMBER}"
 

@@ -25,7 +25,7 @@ PROOF = "CMD_AUTH_LOGON_PROOF"
 REALM_LIST = "CMD_REALM_LIST"
 
 VERSION_SALT = bytes.fromhex("baa31e99a00b2157fc373fb369cdd2f1")
-"""The challenge for the client's file check, which every core keeps constant."""
+"""The challenge for the client's file check, which most cores keep constant."""
 
 PIN, MATRIX, TOKEN = 1, 2, 4
 REALM_OFFLINE, REALM_HAS_BUILD = 0x02, 0x04

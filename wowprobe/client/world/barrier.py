@@ -3,6 +3,7 @@
 vmangos sorts messages into queues that it works off at different times. CMSG_PLAYED_TIME shares
 its queue with CMSG_AREATRIGGER and chat, and changes nothing. After one round trip those have
 been read. After a second, so has the movement queue, GM commands have run and a teleport has begun.
+The other cores have one queue for all of these, and keep to its order.
 """
 
 import math
@@ -12,9 +13,14 @@ from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.stream import settle
 from wowprobe.client.world.subject import Subject, handles
+from wowprobe.errors import DisconnectedError
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
+
+_MOST_OPEN = 1000
+_MOST_A_SECOND = 80
+"""TrinityCore kicks at 100, which its tick of a millisecond puts within a script's reach."""
 
 
 class Barrier(Subject):
@@ -24,13 +30,20 @@ class Barrier(Subject):
         """The server has handled all that was sent before this time."""
         self._unanswered: deque[Callable[[], object]] = deque()
         self._maybe_lost = 0
+        self._sent: deque[float] = deque(maxlen=_MOST_A_SECOND * world.session.build.caps_requests)
 
     def round_trip(self, then: Callable[[], object]) -> None:
-        if self._session.offline:
+        session, sent = self._session, self._sent
+        if session.offline:
             then()
-            return
-        self._session.send("CMSG_PLAYED_TIME")
-        self._unanswered.append(then)
+        elif len(self._unanswered) >= _MOST_OPEN:
+            session.close(DisconnectedError(f"The server left {_MOST_OPEN:,} requests unanswered."))
+        elif len(sent) == _MOST_A_SECOND and (early := sent[0] + 1 - session.now()) > 0:
+            session.later(early, self.round_trip, then)
+        else:
+            sent.append(session.now())
+            session.send("CMSG_PLAYED_TIME")
+            self._unanswered.append(then)
 
     def after(
         self, then: Callable[[], object], trips: int = 2, unless: Callable[[], bool] = bool

@@ -2,8 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.events import Heard
@@ -20,8 +20,11 @@ if TYPE_CHECKING:
 _COMMAND = re.compile(r"\.[^.]|![^!]")
 _COMMAND_FAILED = re.compile(
     r"This command is not available to you|There is no such (sub)?command|Incorrect syntax"
-    r"|Command '.*' does not exist|Target map or coordinates is invalid"
+    r"|(Subc|C)ommand '.*' (does not exist|is ambiguous)|Target map or coordinates is invalid"
 )
+_USAGE = re.compile(r"Syntax: |### USAGE: ")
+"""A command that has a help text answers with that, and nothing else, when it cannot run."""
+_SPOKEN = "It took the line for speech, as it does when an account may not use the command."
 _SERVER_NOTICES = {
     1: "Shutdown in {}",
     2: "Restart in {}",
@@ -53,6 +56,14 @@ def as_speech(text: str) -> str:
     return text[0] + text if is_command(text) else text
 
 
+def _failure(typed: list[str], replies: list[str]) -> str | None:
+    asked_for_help = any("help".startswith(line[1:].lower().partition(" ")[0]) for line in typed)
+    for reply in replies:
+        if _COMMAND_FAILED.match(reply) or (_USAGE.match(reply) and not asked_for_help):
+            return reply
+    return None
+
+
 class Chat(Subject):
     def __init__(self, world: "World") -> None:
         super().__init__(world)
@@ -80,23 +91,12 @@ class Chat(Subject):
         check_line(line)
         echo: asyncio.Future[bool] = session.loop.create_future()
 
-        def listen(message: Any) -> None:
-            own = message.sender == self._world.guid and message.kind != "system"
-            if own or message.kind == "whisper_sent":
-                settle(echo, True)
-
         async with self._turn:
             await self._world.body.wait_ready()
-            names = ("SMSG_MESSAGECHAT", "SMSG_GM_MESSAGECHAT")
-            stops = [session.handlers.add(name, listen) for name in names]
-            try:
-                with self._collecting() as replies:
-                    self._type(line, kind, to)
-                    self._world.barrier.after(lambda: settle(echo, False), _UNTIL_UPDATED)
-                    repeated = await session.wait(echo, "the server to repeat the line")
-            finally:
-                for stop in stops:
-                    stop()
+            with self._collecting() as replies, self._on_echo(lambda _: settle(echo, True)):
+                self._type(line, kind, to)
+                self._world.barrier.after(lambda: settle(echo, False), _UNTIL_UPDATED)
+                repeated = await session.wait(echo, "the server to repeat the line")
         if not repeated:
             reason = " ".join(replies) or "It gave no reason."
             raise ActionError(f"The server did not pass the line on. {reason}")
@@ -108,13 +108,15 @@ class Chat(Subject):
             check_line(line)
             if not is_command(line):
                 raise InputError(f"{line!r} is not a command.")
+        echoes: list[str] = []
         async with self._turn:
             await self._world.body.wait_ready()  # a command is dropped between maps
-            with self._collecting() as replies:
+            with self._collecting() as replies, self._on_echo(echoes.append):
                 for line in typed:
                     self._type(line)
                 await self._world.barrier.wait(trips)
-        if failure := next(filter(_COMMAND_FAILED.match, replies), None):
+        spoken = any(line in echoes for line in typed)
+        if failure := _SPOKEN if spoken else _failure(typed, replies):
             names = ", ".join(line.split()[0] for line in typed)  # an argument may be a password
             raise ActionError(f"The server refused {names}: {failure}")
         return replies
@@ -122,6 +124,20 @@ class Chat(Subject):
     def _type(self, text: str, kind: str = "say", to: str | None = None) -> None:
         language = self._world.me.language
         self._session.send("CMSG_MESSAGECHAT", kind=kind, language=language, to=to, text=text)
+
+    @contextmanager
+    def _on_echo(self, then: Callable[[str], object]) -> Iterator[None]:
+        """During the block, call `then` with each line of the bot's that the server repeats."""
+
+        def listen(line: Any) -> None:
+            own = line.sender == self._world.guid and line.kind != "system"
+            if own or line.kind == "whisper_sent":
+                then(line.text)
+
+        with ExitStack() as stops:
+            for name in ("SMSG_MESSAGECHAT", "SMSG_GM_MESSAGECHAT"):
+                stops.callback(self._session.handlers.add(name, listen))
+            yield
 
     @contextmanager
     def _collecting(self) -> Iterator[list[str]]:

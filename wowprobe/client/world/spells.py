@@ -218,5 +218,5 @@ class Spells(Spellbook):
 
 
 def _cast_of(go: Any) -> Cast:
-    misses = {Guid(miss.guid): word_for(wire.MISSES, miss.reason, "miss") for miss in go.misses}
-    return Cast(Guid(go.caster), go.spell, tuple(map(Guid, go.hits)), misses)
+    misses = {Guid(m.guid): word_for(wire.MISSES, m.reason, "miss") for m in go.misses or ()}
+    return Cast(Guid(go.caster), go.spell, tuple(map(Guid, go.hits or ())), misses)

@@ -8,12 +8,14 @@ from wowprobe.errors import LoginRefusedError
 from wowprobe.log import log
 from wowprobe.position import Position
 from wowprobe.protocol.messages.characters import result_text
-from wowprobe.protocol.messages.travel import TOO_MANY_INSTANCES, abort_text
+from wowprobe.protocol.messages.travel import NEEDS_GROUP, TOO_MANY_INSTANCES, abort_text
 from wowprobe.protocol.movement_info import MovementInfo
 from wowprobe.protocol.update_blocks import Placement, speed_names
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
+
+_ABORT_REASONS = {TOO_MANY_INSTANCES: "instance-limit", NEEDS_GROUP: "raid-only"}
 
 
 class Travel(Subject):
@@ -118,7 +120,7 @@ class Travel(Subject):
     @handles("SMSG_TRANSFER_ABORTED")
     def _on_aborted(self, message: Any) -> None:
         text = abort_text(self._session.build, message.reason)
-        reason = "instance-limit" if text == TOO_MANY_INSTANCES else "aborted"
+        reason = _ABORT_REASONS.get(text, "aborted")
         self._session.emit(Refused(reason, text))  # type: ignore[arg-type]
         if not self._entering:
             self._world.body.become_ready()
@@ -131,7 +133,11 @@ class Travel(Subject):
     def _on_raid_only(self, message: Any) -> None:
         # With a time, or with no reason, this starts or stops the countdown to being sent home.
         if message.reason and not message.eviction_ms:
-            self._session.emit(Refused("raid-only", "You must be in a raid group to enter."))
+            self._session.emit(Refused("raid-only", NEEDS_GROUP))
+
+    @handles("SMSG_CORPSE_NOT_IN_INSTANCE")
+    def _on_corpse_elsewhere(self, message: Any) -> None:
+        self._session.emit(Refused("message", "Your corpse is not in that instance."))
 
     @handles("SMSG_BATTLEFIELD_LIST")
     def _on_battleground(self, message: Any) -> None:

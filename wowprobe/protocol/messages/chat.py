@@ -97,10 +97,15 @@ def _vanilla_line() -> tuple[Construct, ...]:
 def _later_line(b: Build, *, gm: bool) -> tuple[Construct, ...]:
     """A GM's name stands after the line in 8606, and before it in 12340."""
     name_first = gm and b.pick(False, False, True)
+
+    def names_sender(line: Any) -> bool:
+        announced = line.kind.startswith("battleground_") or line.kind.endswith("achievement")
+        return _from_npc(line) or (name_first and not announced)
+
     return (
         "sender" / zero(GUID),
         "flags" / zero(U32),
-        "sender_name" / When(lambda line: name_first or _from_npc(line), SIZED_TEXT),
+        "sender_name" / When(names_sender, SIZED_TEXT),
         _channel(),
         "target" / zero(GUID),
         "target_name" / When(_names_target, SIZED_TEXT),

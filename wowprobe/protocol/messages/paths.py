@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterator
 from typing import Any
 
-from construct import Array, Construct, GreedyBytes, Struct, this
+from construct import Array, Construct, Default, GreedyBytes, OffsettedEnd, Prefixed, Struct, this
 
 from wowprobe.errors import ProtocolError
 from wowprobe.position import Point
@@ -27,6 +27,8 @@ from wowprobe.protocol.wire import (
 
 _STOP, _FACE_POINT, _FACE_TARGET, _FACE_ANGLE = range(1, 5)
 _XYZ = Tupled(Array(3, F32))
+
+BUNDLES = ("SMSG_COMPRESSED_MOVES", "SMSG_MULTIPLE_MOVES")
 
 _SPEEDS = (
     ("run", "RUN_SPEED", 0x2FE, 0x0CD),
@@ -83,12 +85,12 @@ def route_points(b: Build, move: Any) -> list[Point]:
 
 
 def bundled(data: bytes) -> Iterator[tuple[int, bytes]]:
-    """The opcode and body of each message in the content of SMSG_COMPRESSED_MOVES."""
+    """The opcode and body of each message in the content of one of `BUNDLES`."""
     at = 0
     while at < len(data):
         end = at + 1 + data[at]
         if not at + 3 <= end <= len(data):
-            raise ProtocolError("A message inside SMSG_COMPRESSED_MOVES is cut short.")
+            raise ProtocolError("A message inside a bundle of moves is cut short.")
         yield struct.unpack_from("<H", data, at + 1)[0], data[at + 3 : end]
         at = end
 
@@ -117,9 +119,13 @@ def declare(m: Codec, b: Build) -> None:
     )
     m.server("SMSG_CLIENT_CONTROL_UPDATE", 0x159, unit, "allowed" / U8)
     m.server("SMSG_COMPRESSED_MOVES", 0x2FB, "content" / Deflated(GreedyBytes))
+    if wrath:  # the orders that hold as the player enters a map, such as a root
+        m.server("SMSG_MULTIPLE_MOVES", 0x51E, "content" / Prefixed(U32, GreedyBytes))
 
+    # Some cores put a byte before a running speed. cmangos does not.
+    padding = "unknown" / Default(OffsettedEnd(-F32.sizeof(), GreedyBytes), b"")
     for speed, word, on_spline, of_player in _SPEEDS:
-        extra = only(b.expansion and speed == "run", "unknown" / zero(U8))
+        extra = only(b.expansion and speed == "run", padding)
         m.server(f"SMSG_SPLINE_SET_{word}", on_spline, unit, "speed" / F32)
         m.server(f"MSG_MOVE_SET_{word}", of_player, unit, info, *extra, "speed" / F32)
     m.server("SMSG_SPLINE_MOVE_SET_RUN_MODE", 0x30D, unit)

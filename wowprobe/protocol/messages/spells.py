@@ -104,8 +104,9 @@ def _declare_casts(m: Codec, b: Build) -> None:
         *late,
         cast_flags,
         *only(b.expansion, "time" / zero(U32)),
-        "hits" / PrefixedArray(U8, GUID),
-        "misses" / PrefixedArray(U8, miss),
+        # AzerothCore ends here when it tells of a pet's return.
+        "hits" / Tail(PrefixedArray(U8, GUID)),
+        "misses" / When(lambda go: go.hits is not None, PrefixedArray(U8, miss)),
         "rest" / REST,
     )
     caster = "caster" / b.pick(GUID, PACKED_GUID, PACKED_GUID)

@@ -19,6 +19,7 @@ from wowprobe.protocol.wire import (
 )
 
 TOO_MANY_INSTANCES = "You have entered too many instances recently."
+NEEDS_GROUP = "You must be in a raid group to enter."
 
 _ABORTS: dict[str, tuple[int | None, int | None, int | None]] = {
     "The instance is full.": (1, 1, 2),
@@ -30,7 +31,7 @@ _ABORTS: dict[str, tuple[int | None, int | None, int | None]] = {
     "This difficulty is not available.": (None, 7, 8),
     "You cannot leave this place yet.": (None, None, 9),
     "The realm cannot start more instances.": (None, None, 10),
-    "You must be in a party to enter.": (None, None, 11),
+    NEEDS_GROUP: (None, None, 11),
     "All of the party must be from one realm.": (None, None, 15),
     "The map cannot be entered at this time.": (None, None, 16),
 }
@@ -76,6 +77,8 @@ def declare(m: Codec, b: Build) -> None:
     m.client("CMSG_AREATRIGGER", 0x0B4, "trigger" / U32)
     m.server("SMSG_AREA_TRIGGER_MESSAGE", 0x2B8, "text" / SIZED_TEXT)
     m.server("SMSG_RAID_GROUP_ONLY", 0x286, "eviction_ms" / zero(U32), "reason" / U32)
+    if b.pick(False, False, True):
+        m.server("SMSG_CORPSE_NOT_IN_INSTANCE", 0x506)
     m.server(
         "SMSG_BATTLEFIELD_LIST",
         0x23D,
