@@ -1,5 +1,5 @@
-import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -12,6 +12,12 @@ ABOUT = '{"format": 1, "build": 5875}\n'
 
 def line(opcode, body="", conn="world"):
     return json.dumps({"t_ms": 1, "conn": conn, "dir": "s2c", "opcode": opcode, "body_hex": body})
+
+
+def beside_the_loop(*arguments):
+    """The command runs a loop of its own. The test's, on its leaping clock, would not wait."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(wowprobe, *arguments).result()
 
 
 @pytest.fixture
@@ -27,7 +33,7 @@ async def test_a_replay_gives_the_events_of_the_session_that_was_recorded(realm,
         await bot.command(".levelup 9", ".go xyz -11208.5 1673 25.7 0")
         await bot.walk_to(-11208.5, 1685.34, 25.76)
         await bot.command(".die")
-    result = await asyncio.to_thread(wowprobe, "replay", file, "--json", "--all-events")
+    result = beside_the_loop("replay", file, "--json", "--all-events")
     *events, summary = result.events()
     assert [event["event"] for event in events] == [event["event"] for event in live]
     assert events[-2] == live[-2] == {**live[-2], "event": "died", "map": 36}
@@ -36,7 +42,7 @@ async def test_a_replay_gives_the_events_of_the_session_that_was_recorded(realm,
         0,
         {"event": "summary", "decoded": sent, "failed": 0, "skipped": 0},
     )
-    quiet = await asyncio.to_thread(wowprobe, "replay", file)
+    quiet = beside_the_loop("replay", file)
     assert "[say " in quiet.out
     assert "appeared" not in quiet.out
 
