@@ -10,6 +10,18 @@ from wowprobe.errors import InputError
 StrPath = str | os.PathLike[str]
 
 
+def expanded(path: StrPath) -> Path:
+    """With `~` filled in. Raises for what cannot be the name of a file here."""
+    try:
+        if b"\0" in os.fsencode(path):
+            raise InputError(f"The path {path} holds a NUL character.")
+        return Path(path).expanduser()
+    except UnicodeEncodeError:
+        raise InputError(f"The locale cannot spell the path {path}. Set PYTHONUTF8=1.") from None
+    except RuntimeError:
+        raise InputError(f"The path {path} starts in an unknown user's home folder.") from None
+
+
 def read_text(path: StrPath, *, limit: int) -> str:
     """A UTF-8 file of at most `limit` bytes, without its byte-order mark."""
     try:
@@ -28,9 +40,12 @@ def read_text(path: StrPath, *, limit: int) -> str:
 def check_writable(path: StrPath) -> None:
     """Raise now what `write_atomically` would raise after a long run."""
     target = Path(path).resolve()
-    folder = next(parent for parent in target.parents if parent.exists())
-    if target.is_dir():
-        raise InputError(f"Cannot write {path}: it is a folder.")
+    try:
+        if target.is_dir():
+            raise InputError(f"Cannot write {path}: it is a folder.")
+        folder = next(parent for parent in target.parents if parent.exists())
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError(f"Cannot write {path}: {folder} is not a folder that we may write to.")
 
@@ -38,7 +53,7 @@ def check_writable(path: StrPath) -> None:
 def write_atomically(path: StrPath, content: str | bytes) -> None:
     """Replace the file in one step, so that a crash leaves either the old or the new one."""
     target = Path(path).resolve()
-    draft = target.parent / f".{target.name}.{uuid4().hex}"
+    draft = target.parent / f".{target.name[:40]}.{uuid4().hex}"
     data = content.encode() if isinstance(content, str) else content
     try:
         if target.exists() and not target.is_file():  # such as /dev/null, which must stay

@@ -72,7 +72,7 @@ async def test_a_script_finishes_or_hears_that_the_server_is_at_fault(clock, bui
             await bot.objects.learn_names()
             portal = realm.triggers.get(78)
             await bot.command(".gm on", f".go xyz {portal.x + 12} {portal.y} {portal.z} 0")
-            await bot.walk_to(portal.x, portal.y, portal.z)
+            await bot.walk_to(portal.x, portal.y, portal.z, timeout=100)
             await bot.logout()
             return bot.position.map
 

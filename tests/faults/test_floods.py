@@ -10,6 +10,7 @@ from wowprobe.client.world import names
 from wowprobe.errors import DisconnectedError, ProtocolError
 from wowprobe.protocol.builds import WRATH
 from wowprobe.protocol.framing import ClientFramer
+from wowprobe.protocol.wire import U8, Repeated
 
 
 @pytest.fixture
@@ -54,6 +55,11 @@ async def test_a_bundle_holds_neither_compressed_messages_nor_millions(gm, caplo
     gm._session.unread.clear()
     receive(gm, "SMSG_COMPRESSED_MOVES", deflated((u8(2) + u16(0x7777)) * 10**6))
     assert "limit of 65,535" in caplog.text
+
+
+def test_a_list_that_fills_a_message_has_a_limit():
+    with pytest.raises(ProtocolError, match="limit of 65,535"):
+        Repeated(U8).parse(bytes(70_000))
 
 
 async def test_a_flood_of_malformed_messages_is_a_few_lines_of_log(gm, caplog):

@@ -5,6 +5,7 @@ from markdown_it import MarkdownIt
 
 from tests.support.probing import new_sweep, plant
 from wowprobe import Position
+from wowprobe.config.suite import SuiteEntry
 from wowprobe.report import pages
 from wowprobe.report.junit import junit
 from wowprobe.report.sketch import sketches
@@ -53,3 +54,16 @@ async def test_north_is_up(report):
     dots = {shape.role: shape.points[0] for shape in sketches(report.results[0])[1].shapes}
     assert dots["wrong"][0] == dots["expected"][0]
     assert dots["wrong"][1] < dots["expected"][1]
+
+
+async def test_what_a_server_says_stays_text_in_each_report(realm):
+    plant(realm, teleports={78: {"message": HOSTILE, "condition": 1}})
+    suite = [SuiteEntry(78, "silent", level=1, case=HOSTILE)]
+    rerun = {"rerun": lambda probe, account: probe.case}
+    report = await new_sweep(realm, 78, suite=suite, sweep=rerun).run()
+    assert any(HOSTILE in result.message for result in report.results)
+    report.server = report.stopped = HOSTILE
+    xml = junit(report).decode()
+    assert ElementTree.fromstring(xml).find("testsuite/testcase") is not None
+    for page in (xml, pages.html(report), MarkdownIt().render(pages.markdown(report))):
+        assert not any(word in page for word in ("<script", "<a ", "\x1b", "<h1><code>"))

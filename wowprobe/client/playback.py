@@ -1,5 +1,6 @@
 """Reading a recording back."""
 
+import re
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -65,13 +66,13 @@ class Recorded:
 def read_recording(path: StrPath, fallback: Build) -> tuple[Build, list[Recorded]]:
     """`fallback` serves for a recording of a build that no server takes."""
     text = read_text(path, limit=MAX_BYTES)
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if not lines:
+    lines = re.finditer(r"\S.*", text)
+    if (first := next(lines, None)) is None:
         raise InputError(f"{path} is empty. `wowprobe login --record FILE` makes a recording.")
-    number, first = lines[0]
     try:
-        about = msgspec.json.decode(first, type=_About)
+        about = msgspec.json.decode(first[0], type=_About)
     except (msgspec.DecodeError, RecursionError) as error:
+        number = _number(first)
         raise InputError(f"{path}, line {number}: this is not a recording: {error}.") from None
     if about.format != FORMAT:
         raise InputError(f"{path} has format {about.format}; this wowprobe reads format {FORMAT}.")
@@ -80,12 +81,13 @@ def read_recording(path: StrPath, fallback: Build) -> tuple[Build, list[Recorded
         log.warning("The recording's build is unknown", build=about.build, read_as=build.number)
     codecs, messages = {"logon": logon_codec(build), "world": world_codec(build)}, []
     decoder = msgspec.json.Decoder(_Line)
-    for number, line in lines[1:]:
+    for line in lines:
         try:
-            row = decoder.decode(line)
+            row = decoder.decode(line[0])
             body = bytes.fromhex(row.body_hex)
         except (ValueError, msgspec.DecodeError, RecursionError) as error:
-            if number == lines[-1][0] and not line.rstrip().endswith("}"):  # as after a crash
+            number = _number(line)
+            if not next(lines, None) and not line[0].rstrip().endswith("}"):  # as after a crash
                 log.warning("The recording's last line is cut off", line=number)
                 break
             raise InputError(f"{path}, line {number}: this is not a message: {error}.") from None
@@ -93,6 +95,10 @@ def read_recording(path: StrPath, fallback: Build) -> tuple[Build, list[Recorded
         layout = (codec.client if row.dir == "c2s" else codec.server).by_opcode.get(row.opcode)
         messages.append(Recorded(row.t_ms, row.conn, row.dir, row.opcode, body, layout))
     return build, messages
+
+
+def _number(line: re.Match[str]) -> int:
+    return line.string.count("\n", 0, line.start()) + 1
 
 
 def _plain(value: Any) -> Any:

@@ -71,6 +71,10 @@ class Recorder:
         self._write(json.dumps(values) + "\n")
 
 
+def without_password(line: str) -> str:
+    return ".account (not recorded)" if _ACCOUNT_COMMAND.match(line) else line
+
+
 def _censor(message: Message, body: bytes) -> bytes:
     with suppress(ProtocolError):
         if message.name in _PROOFS:
@@ -80,8 +84,10 @@ def _censor(message: Message, body: bytes) -> bytes:
             return message.encode(**{**message.decode(body), "password": ""})
         if message.name in _CHAT:
             line = message.decode(body)
-            if _ACCOUNT_COMMAND.match(line.text):
-                return message.encode(**{**line, "text": ".account (not recorded)"})
+            if (text := without_password(line.text)) != line.text:
+                with suppress(InputError):
+                    return message.encode(**{**line, "text": text})
+                return b""
     return body
 
 

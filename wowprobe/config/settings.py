@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
@@ -12,6 +13,7 @@ from wowprobe.config.daemon import BotSettings, Schedule
 from wowprobe.config.lint import LintSettings
 from wowprobe.config.toml import convert, read_toml
 from wowprobe.errors import InputError
+from wowprobe.files import expanded
 from wowprobe.protocol.address import Address, parse_address
 from wowprobe.protocol.builds import Build, get_build
 
@@ -55,6 +57,17 @@ class Settings:
         get_build(self.build)
         if not 0 < self.timeout < math.inf:
             raise InputError(f"timeout must be a number of seconds above 0, not {self.timeout}.")
+        # These two would be taken for paths, and shown, password and all, as missing files.
+        if re.search(r"(?i)(mysql|mariadb):/", self.data or ""):
+            raise InputError("`data` is the game's files. A database goes in `tables`.")
+        for source in self.table_sources:
+            if source.count(";") >= 4 and "://" not in source:
+                raise InputError(
+                    "Write a database as mysql://USER:PASSWORD@HOST:PORT/DATABASE, and not with"
+                    " semicolons as in a server's own config."
+                )
+            if source.startswith("~"):
+                expanded(source)
 
     @property
     def game_build(self) -> Build:
@@ -87,7 +100,7 @@ def load_settings(
 
 def beside(config: Path, path: str) -> str:
     """A path that a file names starts at that file's folder. A URL stays as it is."""
-    return path if "://" in path else str(config.parent / Path(path).expanduser())
+    return path if "://" in path else str(config.parent / expanded(path))
 
 
 def _from_file(path: Path) -> Settings:

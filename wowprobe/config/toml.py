@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from typing import Any, TypeVar
 
 import msgspec
@@ -13,19 +14,33 @@ from wowprobe.files import StrPath, read_text
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 8 * 2**20
+_DEEP_KEY = re.compile(r"""\.(?:[ \t]*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')[ \t]*+\.){64}""")
+"""tomllib needs memory by the square of a dotted key's length."""
 
 
 def read_toml(path: StrPath) -> dict[str, Any]:
     text = read_text(path, limit=MAX_FILE_BYTES)
     try:
+        if _DEEP_KEY.search(text):
+            raise RecursionError
         return tomllib.loads(text)
     except ValueError as error:
-        hint = ""
-        if re.search(r"Unescaped|Invalid hex|Unicode scalar", str(error)):
-            hint = " Put a Windows path in single quotes: 'C:\\Games\\WoW'."
-        raise InputError(f"{path} is not valid TOML: {error}.{hint}") from None
+        raise InputError(f"{path} is not valid TOML: {error}.{_hint(text, str(error))}") from None
     except RecursionError:
         raise InputError(f"{path} is nested too deeply.") from None
+
+
+def _hint(text: str, error: str) -> str:
+    """For mistakes that are hard to see. The line itself is not shown: it may hold a password."""
+    if re.search(r"Unescaped|Invalid hex|Unicode scalar", error):
+        return " Put a Windows path in single quotes: 'C:\\Games\\WoW'."
+    if place := re.search(r"line (\d+), column (\d+)", error):
+        found = text.replace("\r\n", "\n").split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+        if found == "\r":
+            return " Save it with Windows or Unix line ends."
+        if found > "~" and unicodedata.category(found) in ("Zs", "Cf", "Pi", "Pf", "Pd"):
+            return f" There is a {unicodedata.name(found).lower()} there. Type it again, plainly."
+    return ""
 
 
 def convert(data: Any, model: type[T], where: StrPath) -> T:

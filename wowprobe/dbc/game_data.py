@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from wowprobe.dbc.layouts import LAYOUTS
 from wowprobe.dbc.sources import TABLES, open_source
 from wowprobe.dbc.table import Table
 from wowprobe.errors import InputError
-from wowprobe.files import StrPath
+from wowprobe.files import StrPath, expanded
 from wowprobe.protocol.builds import TBC, VANILLA, WRATH, Build
 from wowprobe.triggers.maps import MapKind, map_kind
 from wowprobe.triggers.table import TriggerTable
@@ -55,7 +54,7 @@ class GameData:
     """
 
     def __init__(self, path: StrPath, build: Build | None = None) -> None:
-        self.path = Path(path).expanduser()
+        self.path = expanded(path)
         self._source = open_source(self.path, build)
         table = self.table("AreaTrigger")
         if table is None:

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import msgspec
-
 from wowprobe.config.suite import Outcome, Place
+from wowprobe.config.toml import convert
 from wowprobe.errors import InputError
 from wowprobe.files import StrPath, read_text, write_atomically
 from wowprobe.probe.model import Change, Expectation, Probe, Result, Setup
@@ -34,24 +33,24 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class _Version:
-    format: int
-
-
-@dataclass(frozen=True)
 class _File:
+    format: int
     build: int
     probes: list[Entry]
 
 
 def load_baseline(path: StrPath, build: Build) -> list[Entry]:
     text = read_text(path, limit=_MAX_BYTES)
+    cannot = f"Cannot read {path} as a baseline"
     try:
-        if (version := msgspec.json.decode(text, type=_Version).format) > BASELINE_FORMAT:
-            raise InputError(f"it has format {version}, which needs a newer wowprobe")
-        stored = msgspec.json.decode(text, type=_File)
-    except (msgspec.DecodeError, RecursionError, InputError) as error:
-        raise InputError(f"Cannot read {path} as a baseline: {str(error).rstrip('.')}.") from None
+        content = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        hint = " It has an unresolved merge conflict." * ("\n<<<<<<<" in text)
+        raise InputError(f"{cannot}: {error}.{hint}") from None
+    match content:
+        case {"format": int(version)} if version > BASELINE_FORMAT:
+            raise InputError(f"{cannot}: it has format {version}, which needs a newer wowprobe.")
+    stored = convert(content, _File, cannot)
     if stored.build != build.number:
         raise InputError(f"{path} is a baseline of build {stored.build}, not of {build}.")
     return stored.probes

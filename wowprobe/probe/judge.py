@@ -39,9 +39,14 @@ def mismatch(expected: Expectation, seen: Sighting, known: Knowledge) -> str | N
         return f"{source} {known.place(wanted)}" + f", {gap:,.1f} yd away" * (
             wanted.map == landed.map
         )
-    if expected.message and expected.message.casefold() not in (seen.text or "").casefold():
+    if expected.message and _words(expected.message) not in _words(seen.text or ""):
         return f'{source} the words "{expected.message}"'
     return None
+
+
+def _words(text: str) -> str:
+    """A pasted text often has other kinds of space."""
+    return " ".join(text.casefold().split())
 
 
 def unmet(probe: Probe, seen: Sighting, known: Knowledge) -> tuple[Expectation, str] | None:

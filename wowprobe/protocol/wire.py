@@ -34,7 +34,7 @@ MAX_INFLATED = 4 * 2**20
 """Bytes. A crowded city's first update inflates to a few hundred KB."""
 
 MAX_COUNT = 0xFFFF
-"""Blocks, guids or messages in one list of an inflated message, where three bytes make one."""
+"""Things in one list of a message, where a few bytes on the wire make a large object."""
 
 POINT = ("x" / F32, "y" / F32, "z" / F32)
 POSE = (*POINT, "facing" / F32)
@@ -273,6 +273,7 @@ class Repeated(Subconstruct):
         while stream.read(1):
             stream.seek(-1, SEEK_CUR)
             found.append(self.subcon._parsereport(stream, context, path))
+            checked_count(len(found))
         return found
 
     def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:

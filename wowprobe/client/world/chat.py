@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.events import Heard
+from wowprobe.client.recording import without_password
 from wowprobe.client.stream import settle
 from wowprobe.client.world.subject import Subject, handles
 from wowprobe.errors import ActionError, InputError
@@ -157,9 +158,10 @@ class Chat(Subject):
     @handles("SMSG_MESSAGECHAT", "SMSG_GM_MESSAGECHAT")
     def _on_line(self, line: Any) -> None:
         guid = line.sender or 0
+        text = without_password(line.text) if guid == self._world.guid else line.text
 
         def deliver(name: str) -> None:
-            self._session.emit(Heard(line.kind, line.text, name, guid, line.channel))
+            self._session.emit(Heard(line.kind, text, name, guid, line.channel))
 
         name = line.sender_name or line.get("gm_name")
         if name or not guid or line.kind == "system":
