@@ -88,7 +88,7 @@ async def test_each_build_logs_in_against_another_implementation(build):
         foreign_logon(build, [("Other", world)], keys) as address,
         wowprobe.character_screen(address, "probe", "secret", build=build) as screen,
     ):
-        assert [await screen.list() for _ in range(300)] == [[]] * 300
+        assert [await screen.list() for _ in range(50)] == [[]] * 50
 
 
 @ALL_BUILDS

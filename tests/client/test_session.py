@@ -52,6 +52,15 @@ async def test_a_list_that_lags_behind_a_change_is_waited_for(realm, monkeypatch
         assert await screen.list() == []
 
 
+@pytest.mark.parametrize("build", [12340])
+async def test_no_four_lists_are_asked_for_within_a_second(realm, traffic):
+    async with join(realm, record=traffic) as bot:
+        await bot.logout()
+        await asyncio.gather(*(bot.characters.list() for _ in range(10)))
+    times = traffic.times("CMSG_CHAR_ENUM")
+    assert min(later - earlier for earlier, later in zip(times, times[3:], strict=False)) > 1
+
+
 async def test_a_character_is_chosen_by_name_or_by_description(realm):
     async with join(realm, character="Anna"), join(realm, "other"):
         pass

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +12,7 @@ from tests.support.probing import knowledge, new_sweep, plant, sweep, verdict
 from tests.support.realm import join
 from wowprobe import AreaTrigger, TriggerTable
 from wowprobe.config.suite import SuiteEntry
+from wowprobe.probe.cores import CORES
 from wowprobe.protocol.fields import PLAYER_RESTING
 from wowprobe.sandbox import dispatch
 from wowprobe.sandbox.player import Player
@@ -52,6 +54,30 @@ async def test_a_lost_connection_spoils_no_later_probe(realm, on_claim, times, e
     results = await sweep(realm, 527, 542)
     assert verdict(results[527, "enter"]) == expected
     assert results[542, "enter"].status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("core", "says", "expected"),
+    [
+        ("vmangos", None, ("failed", "silent")),
+        ("cmangos", None, ("passed", "silent")),
+        ("vmangos", "A server-wide line", ("failed", "silent")),
+        ("azerothcore", "You need a raid", ("passed", "refused")),
+    ],
+)
+async def test_each_core_keeps_a_player_out_in_its_own_way(realm, on_claim, core, says, expected):
+    usual = dispatch.HANDLERS["CMSG_AREATRIGGER"]
+
+    def gate(player):
+        if player.is_gm:
+            usual(player, "", SimpleNamespace(trigger=90003))
+        elif says:
+            player.tell(says)
+
+    on_claim(90003, gate, times=3)
+    known = replace(knowledge(realm), core=replace(CORES[core], invulnerable=None))
+    results = await sweep(realm, 90003, known=known, only_cases=["no-raid"])
+    assert verdict(results[90003, "no-raid"])[:2] == expected
 
 
 async def test_a_crash_names_the_probe_just_before_it(realm, on_claim):

@@ -1,5 +1,6 @@
 """The character screen: listing, creating and deleting an account's characters."""
 
+import math
 import random
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,8 @@ from wowprobe.protocol.messages import characters as results
 from wowprobe.protocol.races import Class, Gender, Race
 
 _NAME_DRAWS = 5
+_MOST_IN_A_SECOND, _SAFE_SECOND = 3, 1.2
+"""AzerothCore and TrinityCore kick on the fourth list or creation within a second."""
 _LIST_AGAIN = 0.25
 """Seconds. vmangos kicks a player who asks for the list three times in one tick."""
 
@@ -45,10 +48,11 @@ class CharacterScreen:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._asked_at = [-math.inf] * _MOST_IN_A_SECOND
 
     async def list(self) -> list[Character]:
-        reply = await self._session.request("CMSG_CHAR_ENUM", {}, "SMSG_CHAR_ENUM")
-        return [_character(row) for row in reply.fields.characters]
+        reply = await self._ask("CMSG_CHAR_ENUM", {}, "SMSG_CHAR_ENUM")
+        return [_character(row) for row in reply.characters]
 
     async def create(
         self,
@@ -101,8 +105,16 @@ class CharacterScreen:
         return found
 
     async def _change(self, request: str, answer: str, /, **fields: Any) -> str:
-        reply = await self._session.request(request, fields, answer)
-        return results.result_text(self._session.build, reply.fields.result)
+        reply = await self._ask(request, fields, answer)
+        return results.result_text(self._session.build, reply.result)
+
+    async def _ask(self, request: str, fields: dict[str, Any], answer: str) -> Any:
+        session = self._session
+        if session.build.caps_requests:
+            turn = max(self._asked_at.pop(0) + _SAFE_SECOND, session.now())
+            self._asked_at.append(turn)
+            await session.sleep(turn - session.now())
+        return (await session.request(request, fields, answer)).fields
 
 
 async def choose_character(

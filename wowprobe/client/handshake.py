@@ -109,6 +109,7 @@ def _stop_at_warden(session: Session, message: object) -> None:
     session.close(
         WardenError(
             "The server started Warden, which wowprobe does not answer. On your test server, set"
-            " Warden.WinEnabled = 0 and Warden.OSXEnabled = 0 (Warden.Enabled = 0 on AzerothCore)."
+            " Warden.WinEnabled = 0 and Warden.OSXEnabled = 0 (Warden.Enabled = 0 on AzerothCore"
+            " and TrinityCore; Warden.Enable = 0 in cmangos's anticheat.conf)."
         )
     )

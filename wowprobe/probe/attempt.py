@@ -70,7 +70,8 @@ async def _walk_in(
     pilot.world.session.check_open()
     if garbled := _ANSWERS & (pilot.world.session.unread - unread).keys():
         raise ProtocolError(f"The server's answer, {min(garbled)}, could not be read.")
-    _read(seen, probe, happened, count_rest=careful)
+    in_chat = pilot.core.refuses_in_chat and not probe.setup.gm
+    _read(seen, probe, happened, count_rest=careful, count_chat=in_chat)
     moved = [e for e in happened if isinstance(e, events.Teleported)]
     seen.path.append((moved[0].origin if moved else bot.position).point)
     if seen.claimed_at is None:
@@ -80,9 +81,11 @@ async def _walk_in(
     return seen
 
 
-def _read(seen: Sighting, probe: Probe, happened: list[Event], *, count_rest: bool) -> None:
+def _read(
+    seen: Sighting, probe: Probe, happened: list[Event], *, count_rest: bool, count_chat: bool
+) -> None:
     effects: list[Outcome] = []
-    last = None
+    last, words = None, ("notice", "system") if count_chat else ("notice",)
     for event in happened:
         ours = last == probe.trigger and not seen.hops
         match event:
@@ -97,7 +100,7 @@ def _read(seen: Sighting, probe: Probe, happened: list[Event], *, count_rest: bo
                 seen.refusal = event.reason
                 seen.text = f"{seen.text} {event.text}" if seen.text else event.text
                 effects.append("refused")
-            case events.Heard(kind="notice") if ours and not seen.text:
+            case events.Heard() if ours and not seen.text and event.kind in words:
                 seen.refusal, seen.text = "message", event.text
                 effects.append("refused")
             case events.BattlegroundOffered() if ours:

@@ -49,6 +49,7 @@ def _teleport_cases(row: Teleport, known: Knowledge) -> Iterator[Probe]:
     level = max(row.required_level, 1)
     arrives = Expectation("tables", ("teleported",), row.target)
     refused = Expectation("tables", ("refused",))
+    not_let_in = Expectation("tables", ("refused", "silent"))
     gated = Expectation("tables", ("refused",), own_gate=known.core.gates_before_raid)
 
     def probe(case: str, setup: Setup, expected: Expectation, skip: str | None = None) -> Probe:
@@ -62,14 +63,16 @@ def _teleport_cases(row: Teleport, known: Knowledge) -> Iterator[Probe]:
         unknown = f"Whether a new character meets condition {row.condition} cannot be told."
         yield probe("condition", Setup(level=level), gated, unknown)
         if leads_to == "raid":  # either gate may be the one that answers
-            yield probe("no-raid", Setup(level=level), Expectation("tables", ("refused", "silent")))
+            yield probe("no-raid", Setup(level=level), not_let_in)
     elif not qualifies:
         # vmangos says nothing when a condition fails and the row has no message.
         outcomes: tuple[Outcome, ...] = ("refused",) if row.message else ("refused", "silent")
         kept_out = Expectation("tables", outcomes, own_gate=gated.own_gate)
         yield probe("condition", Setup(level=level), kept_out)
     elif leads_to == "raid":
-        yield probe("no-raid", Setup(level=level), refused)
+        yield probe(
+            "no-raid", Setup(level=level), not_let_in if known.core.refuses_silently else refused
+        )
         yield probe("raid", Setup(level=level, raid=True), arrives)
     else:
         yield probe("at-level" if level > 1 else "no-gate", Setup(level=level), arrives)

@@ -15,6 +15,10 @@ class Core:
     """Whether the commands have met a real server. The others are taken from its source."""
     gates_before_raid: bool = False
     """Whether a portal's level and condition are checked before the need for a raid group."""
+    refuses_silently: bool = False
+    """Whether a lone player at a raid's door may be told nothing."""
+    refuses_in_chat: bool = False
+    """Whether a gate may give its reason as a line of system chat."""
     limit_setting: str = "AccountInstancesPerHour"
     gm: str = ".gm {switch}"
     go: str = ".go xyz {x:.3f} {y:.3f} {z:.3f} {map}"
@@ -42,6 +46,7 @@ _VMANGOS = Core(
 _CMANGOS = Core(
     "cmangos",
     security=3,
+    refuses_silently=True,
     limit_setting="its fixed limit of 5 instances an hour",
     invulnerable=".gm unkillable on",
     describe=".trigger {trigger}",
@@ -52,8 +57,8 @@ CORES = {
         _VMANGOS,
         _CMANGOS,
         replace(_CMANGOS, name="mangos", invulnerable=None),
-        Core("trinitycore", security=3),
-        Core("azerothcore", security=3),
+        Core("trinitycore", security=3, refuses_in_chat=True),
+        Core("azerothcore", security=3, refuses_in_chat=True),
     )
 }
 
