@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Real
+from typing import Any
 
 from wowprobe.errors import InputError
 
@@ -33,12 +35,12 @@ class Position:
         return f"({self.x:.2f}, {self.y:.2f}, {self.z:.2f}) on map {self.map}"
 
 
-def check_coordinates(*values: float) -> None:
+def check_coordinates(*values: Any) -> None:
     """Raise InputError unless each value is a finite number inside the world."""
     for value in values:
-        if not math.isfinite(value):
-            raise InputError(f"A coordinate must be a finite number, not {value}.")
-        if abs(value) > WORLD_EDGE:
+        if not (isinstance(value, Real) and math.isfinite(value)):
+            raise InputError(f"A coordinate must be a finite number, not {value!r}.")
+        if abs(float(value)) > WORLD_EDGE:
             raise InputError(
                 f"The coordinate {value:g} is outside the world, which ends at {WORLD_EDGE:.0f}."
             )

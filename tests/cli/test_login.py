@@ -54,7 +54,7 @@ def test_a_wrong_password_is_one_line_and_exit_3(run):
     result = run("login", password="hunter2")
     assert (result.code, result.out) == (3, "")
     assert result.err.splitlines() == [
-        "error: The logon server refused us: the account name or the password is wrong."
+        "error: The logon server refused the account gm: the account name or the password is wrong."
     ]
 
 
@@ -82,6 +82,7 @@ async def test_a_server_that_fails_is_one_line_and_exit_3(replies, text):
         (["--data", "no such folder"], "no such folder"),
         (["--data", "{damaged}"], "AreaTrigger.dbc"),
         (["--record", "{damaged}/AreaTrigger.dbc/x"], "Cannot write"),
+        (["--zones", "{damaged}/z.toml", "--record", "{damaged}/z.toml"], "two purposes"),
         (["--config", "absent.toml"], "Cannot read absent.toml"),
         (["--password", "x"], "No such option"),
     ],

@@ -52,7 +52,7 @@ def test_a_baseline_is_saved_and_compared(usual, tmp_path):
     [
         ([], "nothing to probe"),
         ([542, "--case", "under-levle"], "Did you mean 'under-level'"),
-        ([542, "--junit", "my data"], "it is a folder"),
+        ([542, "--junit", "."], "it is a folder"),
         ([542, "--junit", "a", "--html", "a"], "two purposes"),
         ([542, "--core", "vmangoes"], "Did you mean 'vmangos'"),
         ([542, "--suite", "absent.toml"], "Cannot read absent.toml"),
@@ -72,7 +72,8 @@ def test_doctor_exits_0_when_ready_and_3_when_refused(usual):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_ctrl_c_still_writes_what_is_done(usual, tmp_path, monkeypatch):
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_still_writes_what_is_done(usual, tmp_path, monkeypatch, how):
     monkeypatch.setenv("WOWPROBE_PASSWORD", "sandbox")
     with subprocess.Popen(
         [sys.executable, "-m", "wowprobe", "probe", "--all", *usual, "--json", "--junit", "j.xml"],
@@ -81,7 +82,7 @@ def test_ctrl_c_still_writes_what_is_done(usual, tmp_path, monkeypatch):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         assert b"passed" in process.stderr.readline()
-        process.send_signal(signal.SIGINT)
+        process.send_signal(how)
         report = json.loads(process.communicate()[0])
     assert (process.returncode, report["probes"][0]["trigger"]) == (130, 78)
     assert "interrupted" in (tmp_path / "j.xml").read_text()

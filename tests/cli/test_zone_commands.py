@@ -117,7 +117,13 @@ def test_piped_lines_end_at_the_first_that_fails(usual, line, code, text):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal")
 def test_in_a_terminal_the_shell_completes_stops_remembers_and_guards_unsaved_work(usual, tmp_path):
+    import termios
+
     ours, theirs = os.openpty()
+    # While the shell prints, the terminal is cooked, and would keep these two keys for itself.
+    modes = termios.tcgetattr(theirs)
+    modes[6][termios.VEOF] = modes[6][termios.VINTR] = os.fpathconf(theirs, "PC_VDISABLE")
+    termios.tcsetattr(theirs, termios.TCSANOW, modes)
     variables = {f"WOWPROBE_{key.upper()}": str(value) for key, value in usual.items()}
     variables |= {"HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path), "TERM": "xterm"}
     variables |= {"PROMPT_TOOLKIT_NO_CPR": "1"}

@@ -187,6 +187,7 @@ async def test_a_real_servers_refusal_is_put_in_words(name, text):
         ([challenge(security=b"\4\1")], False, wowprobe.LoginRefusedError, "an authenticator"),
         ([challenge(), b"\0\0\x09"], False, wowprobe.LoginRefusedError, "this game build"),
         ([challenge(), b"\1\0" + bytes(24)], False, wowprobe.ProtocolError, "proof is wrong"),
+        ([b"\0\6\xec\1seed"], False, wowprobe.ProtocolError, "That is a world server"),
         ([b"HTTP/1.1 400"], False, wowprobe.ProtocolError, "not the logon protocol"),
     ],
 )
@@ -214,3 +215,12 @@ async def test_warden_ends_the_login_at_once_and_is_never_answered(realm, traffi
     assert caught.value.permanent
     assert traffic.names() == ["CMSG_AUTH_SESSION"]
     assert clock.time() - start < 1
+
+
+async def test_a_realm_of_another_build_is_named_at_once(clock):
+    async with (
+        foreign_world(5875, [], []) as world,
+        foreign_logon(12340, [("Old", world)], []) as at,
+    ):
+        with pytest.raises(wowprobe.ProtocolError, match="Check --build"):
+            await wowprobe.login(at, "probe", "secret", build=12340).__aenter__()

@@ -225,3 +225,11 @@ async def test_a_barrier_outlives_a_transfer_that_drops_its_request(realm, gm):
     await barrier
     assert gm.position.map == 1
     assert await gm.command(".gm") == ["GM mode is OFF"]
+
+
+async def test_a_new_walk_can_follow_a_cancelled_one_at_once(gm):
+    first = asyncio.create_task(gm.walk_to(*north(gm, 100)))
+    await gm.stay(1)
+    first.cancel()
+    goal = north(gm, -10)
+    assert (await gm.walk_to(*goal)).position.point == goal

@@ -6,6 +6,7 @@ import pytest
 
 import wowprobe
 from tests.support.realm import ALL_BUILDS, join, player_of
+from wowprobe.client.characters import temporary_name
 from wowprobe.client.stream import MAX_BACKLOG
 from wowprobe.protocol import srp
 from wowprobe.sandbox import character_screen
@@ -68,7 +69,7 @@ async def test_a_character_is_chosen_by_name_or_by_description(realm):
         assert (orc.me.team, orc.position.map) == ("horde", 1)
     async with join(realm, race="orc") as again:
         assert again.me.guid == orc.me.guid
-    with pytest.raises(wowprobe.InputError, match="several characters.*Anna"):
+    with pytest.raises(wowprobe.InputError, match="gm has several characters: Anna"):
         await join(realm).__aenter__()
     with pytest.raises(wowprobe.InputError, match="Did you mean 'Anna'"):
         await join(realm, character="Annna").__aenter__()
@@ -214,3 +215,57 @@ async def test_a_recording_has_the_usual_layout_and_no_secret(realm, tmp_path, m
         assert secret.hex() not in text
     assert realm.password not in text
     assert "hunter" not in str(refused.value)
+
+
+async def test_a_logout_ends_iterators_and_a_walk(gm):
+    async def names():
+        return [event.event async for event in gm.events(wowprobe.Heard, timeout=5)]
+
+    listening, walk = asyncio.create_task(names()), asyncio.create_task(gm.walk_to(0, 0, 0))
+    await gm.stay(1)
+    await gm.logout()
+    assert await listening == []
+    with pytest.raises(wowprobe.ActionError, match="logged out"):
+        await walk
+
+
+async def test_leaving_a_loop_ends_its_iterator(realm, gm):
+    before = dict(gm._session.listeners)
+    player_of(realm, gm).tell("Hello")
+    async for _ in gm.events():
+        break
+    assert gm._session.listeners == before
+
+
+async def test_each_subscription_is_stopped_by_itself(gm):
+    levels = []
+    note = lambda event: levels.append(event.level)  # noqa: E731
+    stop, _ = gm.on(wowprobe.LevelChanged, note), gm.on(wowprobe.LevelChanged, note)
+    stop()
+    stop()
+    await gm.command(".levelup")
+    assert levels == [2]
+
+
+async def test_events_and_raw_messages_can_be_expected_together(gm):
+    async with gm.expect(wowprobe.Teleported, wowprobe.RawMessage) as came:
+        gm.send("CMSG_PING", sequence=1)
+    assert came.value.name == "SMSG_PONG"
+
+
+async def test_a_wrong_kind_of_argument_is_an_input_error(gm):
+    for call in (lambda: gm.expect("teleported"), lambda: gm.on(wowprobe.Heard, gm.say), gm.expect):
+        with pytest.raises(wowprobe.InputError):
+            call()
+    with pytest.raises(wowprobe.InputError):
+        await gm.walk_to("1", "2", "3")
+    with pytest.raises(wowprobe.InputError):
+        await wowprobe.list_realms(("127.0.0.1", 3724), "a", "b")
+
+
+async def test_a_character_that_a_probe_left_behind_is_passed_over(realm):
+    async with join(realm, character=temporary_name("gm")) as leftover:
+        pass
+    for _ in range(2):
+        async with join(realm) as bot:
+            assert bot.me.name != leftover.me.name

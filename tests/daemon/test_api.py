@@ -97,8 +97,7 @@ async def test_a_probe_run_is_started_and_its_results_are_kept(http):
         "failed",
         ["passed", "failed"],
     )
-    async with http.get("/metrics") as response:
-        assert "wowprobe_probe_run_ok 0.0" in await response.text()
+    assert [run["id"] for run in (await answer(http.get("/v1/probes")))[1]["runs"]] == [1]
 
 
 async def test_statsd_gets_the_numbers_once_it_listens(running, monkeypatch):

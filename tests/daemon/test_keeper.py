@@ -2,13 +2,19 @@ import asyncio
 import gc
 
 import pytest
+from prometheus_client import generate_latest
 
 import wowprobe
 from tests.support.probing import plant
 from wowprobe.client.session import Session
 from wowprobe.config.daemon import BotSettings, Schedule
 from wowprobe.daemon.hub import MAX_BACKLOG, Backlog
-from wowprobe.daemon.prober import KEPT_RUNS
+from wowprobe.daemon.metrics import registry
+from wowprobe.daemon.prober import KEPT_RUNS, Request
+
+
+def metrics_text(running):
+    return generate_latest(registry(running.fleet)).decode()
 
 
 def kick(realm, account):
@@ -117,6 +123,10 @@ async def test_a_schedule_tells_of_a_portal_that_has_died(realm, daemon, monkeyp
         for _ in range(KEPT_RUNS + 1):
             assert not (await running.next("probes_finished"))["ok"]
         assert len(running.fleet.prober.runs) == KEPT_RUNS
+        assert "wowprobe_probe_run_ok 0.0" in metrics_text(running)
+        await running.fleet.prober.start(Request(triggers=[527]))
+        assert (await running.next("probes_finished"))["ok"]
+        assert "wowprobe_probe_run_ok 0.0" in metrics_text(running)
 
 
 @pytest.mark.parametrize(
@@ -124,7 +134,7 @@ async def test_a_schedule_tells_of_a_portal_that_has_died(realm, daemon, monkeyp
     [
         ([], {}, "nothing to do"),
         ([BotSettings("a", count=2), "A2"], {}, "Two bots have the account A2"),
-        (["probe1"], {"schedule": Schedule(every=5, triggers=[542])}, "would kick that bot"),
+        (["probe"], {"schedule": Schedule(every=5, triggers=[542])}, "would kick that bot"),
         (["a"], {"schedule": Schedule(every=5)}, "nothing to probe"),
     ],
 )

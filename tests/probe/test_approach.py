@@ -7,6 +7,10 @@ from wowprobe.protocol.builds import VANILLA
 from wowprobe.serverdb import load_tables
 
 
+def is_level(approach):
+    return approach.park.z == pytest.approx(approach.goal[2])
+
+
 def fired_by(approach, table):
     """What a client at a high frame rate sends, without the sweep that the planner uses."""
     latch, park = ExitLatch(table), approach.park
@@ -25,7 +29,7 @@ def test_every_teleport_and_inn_of_the_reference_server_has_a_level_approach():
     assert len(ids) == 158
     for id in ids:
         approach = plan_approach(table.get(id), table)
-        assert (approach.clear, approach.is_level, fired_by(approach, table)) == (True, True, [id])
+        assert (approach.clear, is_level(approach), fired_by(approach, table)) == (True, True, [id])
 
 
 def test_a_volume_whose_centre_lies_in_another_is_entered_from_its_free_side():
@@ -37,7 +41,7 @@ def test_a_shaft_that_is_open_only_at_the_top_is_entered_from_above():
     wall = AreaTrigger(1, 0, 0, 0, -0.5, 0, 30, 30, 20)
     table = TriggerTable([wall, AreaTrigger(2, 0, 0, 0, 0, 0, 2, 2, 20)])
     approach = plan_approach(table.get(2), table)
-    assert (approach.is_level, fired_by(approach, table)) == (False, [2])
+    assert (is_level(approach), fired_by(approach, table)) == (False, [2])
 
 
 @pytest.mark.parametrize("inner", [AreaTrigger(2, 0, 0, 0, 0, 2), AreaTrigger(2, 0, 50, 0, 0)])

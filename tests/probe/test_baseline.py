@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.support.probing import knowledge, new_sweep, plant
@@ -76,3 +78,16 @@ def test_another_file_is_never_replaced(tmp_path, text, error):
     (tmp_path / "b.json").write_text(text)
     with pytest.raises(InputError, match=error):
         entries_to_replace(tmp_path / "b.json", VANILLA)
+
+
+async def test_saving_drops_only_the_cases_that_a_probed_trigger_has_lost(realm, stored):
+    old = load_baseline(stored, VANILLA)
+    known = plant(realm, inns={708: None})
+    plant(realm, teleports={78: {"required_level": 0}})
+    known = replace(known, tables=replace(realm.world.tables, inns=known.tables.inns))
+    results = (await new_sweep(realm, 78, 708, known=known).run()).results
+    said = save_baseline(stored, VANILLA, results, old, whole=True)
+    assert (
+        "1 new, 1 changed, 2 removed. These failed, and are stored as they behave now: 708" in said
+    )
+    assert {entry.trigger for entry in load_baseline(stored, VANILLA)} == set(IDS)

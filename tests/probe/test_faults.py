@@ -10,7 +10,16 @@ from tests.support.realm import ALL_BUILDS
 from wowprobe import AreaTrigger, Position, TriggerTable
 from wowprobe.config.suite import Place, SuiteEntry
 from wowprobe.probe.attempt import HOP_LIMIT
-from wowprobe.serverdb.model import Condition, Inn, Script, ServerTables, Teleport
+from wowprobe.serverdb.model import (
+    Condition,
+    Dropped,
+    Inn,
+    Origin,
+    Script,
+    ServerMap,
+    ServerTables,
+    Teleport,
+)
 
 IN_527 = Position(1, 9947, 2630, 1318)
 IN_542 = Position(1, 8799, 969, 30)
@@ -201,3 +210,23 @@ async def test_a_suite_can_expect_the_words_of_a_refusal(realm):
     assert verdict(results[78, "level-9"]) == ("passed", "refused", None)
     assert verdict(results[78, "level-8"]) == ("failed", "refused", "wrong-message")
     assert verdict(results[78, "level-10-with-items"]) == ("passed", "teleported", None)
+
+
+async def test_a_row_that_the_server_drops_on_loading(realm):
+    row = replace(realm.world.tables.teleports[542], origin=Origin("world.sql", 34))
+    plant(realm, teleports={542: None})
+    tables = ServerTables(dropped=(Dropped(row, "unknown-map", "there is no map 999"),))
+    (result,) = (await sweep(realm, known=knowledge(realm, tables))).values()
+    assert [cause.code for cause in result.causes] == ["row-dropped"]
+    assert "world.sql:34 on loading, as there is no map 999" in result.message
+
+
+async def test_a_suite_entry_that_cannot_be_set_up_is_an_error(realm):
+    suite = [SuiteEntry(90007, "quest-credit", quests=[620000])]
+    assert verdict((await sweep(realm, 90007, suite=suite))[90007, "enter"])[0] == "error"
+
+
+async def test_an_exit_is_reached_though_only_the_server_takes_its_map_for_a_raid(realm):
+    tables = replace(realm.world.tables, maps={409: ServerMap(409, kind="world")})
+    results = await sweep(realm, 90006, known=knowledge(realm, tables))
+    assert [result.status for result in results.values()] == ["passed", "passed"]

@@ -1,6 +1,10 @@
-"""The game data and the server tables, for commands that cannot do without them."""
+"""What commands check and open before they start their work."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
+
+import typer
 
 from wowprobe.cli.options import credentials
 from wowprobe.errors import InputError
@@ -35,3 +39,22 @@ def access(settings: "Settings") -> tuple[str, "Access"]:
 
     account, password = credentials(settings)
     return account, Access.from_settings(settings, password)
+
+
+def check_outputs(
+    ctx: typer.Context,
+    settings: "Settings",
+    outputs: Sequence[Path | None],
+    inputs: Sequence[Path | None],
+) -> None:
+    """Before the work: each can be written, and none would replace an input or another."""
+    from wowprobe.config.settings import DEFAULT_FILE
+    from wowprobe.files import check_writable
+
+    read = [*inputs, ctx.params["config"] or DEFAULT_FILE, settings.data, *settings.table_sources]
+    taken = {Path(path).resolve() for path in read if path}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise InputError(f"{path} is given for two purposes. Choose another file.")
+        taken.add(path.resolve())
+        check_writable(path)

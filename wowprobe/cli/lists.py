@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wowprobe.cli import output
-from wowprobe.cli.options import LOGIN, Class, Gender, Json, Race, credentials, with_settings
+from wowprobe.cli.options import LOGON, Class, Gender, Json, Race, credentials, with_settings
 from wowprobe.errors import InputError
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from wowprobe.config.settings import Settings
 
 
-@with_settings(*LOGIN)
+@with_settings(*LOGON)
 def realms(settings: "Settings", json: Json = False) -> None:
     """List the logon server's realms."""
     from wowprobe.cli.running import run
@@ -29,7 +29,7 @@ def realms(settings: "Settings", json: Json = False) -> None:
     output.table(("realm", "address", "listed as", "characters"), rows)
 
 
-@with_settings(*LOGIN)
+@with_settings(*LOGON, "realm")
 def characters(
     settings: "Settings",
     create: Annotated[str | None, typer.Option(metavar="NAME", help="Create this one.")] = None,

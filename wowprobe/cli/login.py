@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from wowprobe.cli.inputs import check_outputs
 from wowprobe.cli.options import (
     LOGIN,
     AllEvents,
@@ -77,6 +78,7 @@ def login(
         raise InputError("--walk-to X,Y follows the terrain, which needs --data. Or give X,Y,Z.")
     if explain and zones is None:
         raise InputError("--explain tells about rules, so it needs --zones FILE.")
+    check_outputs(ctx, settings, [record], [zones])
     book = None if zones is None else rule_book(zones, settings)
     show = event_printer(json=json, everything=all_events)
     session = log_in(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wowprobe.cli import INTERRUPTED, output
-from wowprobe.cli.inputs import access
+from wowprobe.cli.inputs import access, check_outputs
 from wowprobe.cli.options import LOGON, TABLES, Bots, Json, with_settings
 from wowprobe.errors import InputError, ServerError
 
@@ -24,6 +24,7 @@ def _file(help: str) -> object:
 @with_settings(*LOGON, *TABLES, "realm", "core")
 def probe(
     settings: "Settings",
+    ctx: typer.Context,
     ids: Annotated[list[int] | None, typer.Argument(metavar="[ID]...", min=0)] = None,
     every: Annotated[bool, typer.Option("--all", help="Every volume of the DBC.")] = False,
     case: Annotated[
@@ -34,7 +35,9 @@ def probe(
     baseline: Annotated[Path | None, _file("Report what has changed since this.")] = None,
     save_baseline: Annotated[Path | None, _file("Store what was seen.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="All stages, pass or fail.")] = False,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on flaky probes too.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail if flaky, or all is skipped.")
+    ] = False,
     junit: Annotated[Path | None, _file("Write JUnit XML.")] = None,
     markdown: Annotated[Path | None, _file("Write Markdown, for a CI job's summary.")] = None,
     html: Annotated[Path | None, _file("Write one page, with pictures of the failures.")] = None,
@@ -67,9 +70,8 @@ def probe(
     probes = plan(
         known, ids or (), every_volume=every, only_cases=case or (), suite=entries, baseline=before
     )
-    _check_outputs(
-        [junit, markdown, html, save_baseline], [suite, baseline != save_baseline and baseline]
-    )
+    inputs = [suite, None if baseline == save_baseline else baseline]
+    check_outputs(ctx, settings, [junit, markdown, html, save_baseline], inputs)
     replaced = baselines.entries_to_replace(save_baseline, build) if save_baseline else []
     account, server = access(settings)
     hush()
@@ -101,8 +103,9 @@ def probe(
         results.show(report, explain=explain)
     _write_reports(report, junit, markdown, html)
     if save_baseline:
-        whole = not (ids or case or report.stopped)
-        baselines.save_baseline(save_baseline, build, report.results, replaced, whole=whole)
+        whole = bool(settings.table_sources) and not (case or report.stopped)
+        saved = baselines.save_baseline(save_baseline, build, report.results, replaced, whole=whole)
+        output.line(saved, err=True)
     raise typer.Exit(INTERRUPTED if interrupted else _exit_code(report, strict))
 
 
@@ -110,21 +113,9 @@ def _exit_code(report: "Report", strict: bool) -> int:
     if report.stopped:
         raise ServerError(report.stopped)
     counts = report.counts
-    if counts["failed"] or (strict and counts["flaky"]):
+    if counts["failed"] or (strict and (counts["flaky"] or report.showed_nothing)):
         return 1
     return ServerError.exit_code if counts["error"] else 0
-
-
-def _check_outputs(outputs: list[Path | None], inputs: list[object]) -> None:
-    """Before the run: finding out after it would lose the results."""
-    from wowprobe.files import check_writable
-
-    taken = {path.resolve() for path in inputs if isinstance(path, Path)}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise InputError(f"{path} is given for two purposes. Choose another file.")
-        taken.add(path.resolve())
-        check_writable(path)
 
 
 def _write_reports(

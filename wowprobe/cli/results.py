@@ -60,7 +60,9 @@ def show(report: "Report", *, explain: bool) -> None:
     for change in report.changes:
         output.line(f"  {change.trigger} {change.case}: {change.message}")
     bad = report.stopped or any(result.is_trouble for result in report.results)
-    output.line(report.summary, color="red" if bad else "green")
+    output.line(
+        report.summary, color="red" if bad else "yellow" if report.showed_nothing else "green"
+    )
 
 
 def _is_news(result: "Result", report: "Report") -> bool:

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
-    """Ctrl-C cancels `main`, so that bots log out, and then raises KeyboardInterrupt."""
+    """Ctrl-C or SIGTERM cancels `main`, so that bots log out, and raises KeyboardInterrupt."""
     if sys.platform != "win32":
         import resource
 
@@ -29,14 +29,28 @@ def run(main: Coroutine[Any, Any, T]) -> T:
         with suppress(ValueError, OSError):
             hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
             resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
-    return asyncio.run(main)
+
+    async def until_terminated() -> T:
+        task = asyncio.current_task()
+        assert task is not None
+        _on_sigterm(task.cancel)
+        return await main
+
+    try:
+        return asyncio.run(until_terminated())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
+
+
+def _on_sigterm(callback: Callable[[], object]) -> None:
+    with suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, callback)
 
 
 def termination() -> Callable[[], Awaitable[object]]:
     """From now on SIGTERM asks for an orderly end. Returns a function that waits for it."""
     asked = asyncio.Event()
-    with suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, asked.set)
+    _on_sigterm(asked.set)
     return asked.wait
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wowprobe.cli import output
+from wowprobe.cli.inputs import check_outputs
 from wowprobe.cli.options import (
     LOGIN,
     AllEvents,
@@ -29,6 +30,7 @@ _LONGEST_SCRIPT = 2**20
 @with_settings(*LOGIN)
 def shell(
     settings: "Settings",
+    ctx: typer.Context,
     zones: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Run and edit this file. It may be new.")
     ] = None,
@@ -44,6 +46,7 @@ def shell(
     from wowprobe.cli.running import event_printer, log_in, run
     from wowprobe.cli.shell_lines import Lines
 
+    check_outputs(ctx, settings, [record], [zones])
     book = rule_book(zones, settings) if zones and zones.exists() else wowprobe.RuleBook()
     script = None if sys.stdin.isatty() else _script()
 

@@ -1,5 +1,6 @@
 """The Bot: one character in the world, as scripts see it."""
 
+import inspect
 import math
 from collections.abc import Callable
 from typing import Any, TypeVar, overload
@@ -100,8 +101,7 @@ class Bot:
         timeout: float | None = None,
     ) -> Expectation[E]:
         """`async with` this around an action. Leaving the block waits for such an event."""
-        if not kinds:
-            raise InputError("expect() needs a class of event, such as wowprobe.Teleported.")
+        _check_kinds(kinds)
         return Expectation(self._session, kinds, where, timeout)
 
     @overload
@@ -110,10 +110,14 @@ class Bot:
     def events(self, *kinds: type[E], timeout: float = ...) -> Feed[E]: ...
     def events(self, *kinds: Any, timeout: float = math.inf) -> Feed[Any]:
         """`async for` over these kinds of event, or over all, until the session ends."""
+        _check_kinds(kinds or (Event,))
         return Feed(self._session, kinds or (Event,), None, timeout)
 
     def on(self, kind: type[E], callback: Callable[[E], object]) -> Stop:
         """Call a plain function with each such event. Returns a function that ends this."""
+        _check_kinds((kind,))
+        if inspect.iscoroutinefunction(callback):
+            raise InputError("on() takes a plain function. To await, loop over bot.events().")
         return self._session.listeners.add(kind, callback)
 
     def messages(self, *names: str, timeout: float = math.inf) -> Feed[RawMessage]:
@@ -152,7 +156,15 @@ class Bot:
     def _leave(self) -> None:
         if self._world.acting.in_world:
             self._world.acting.in_world = self._world.body.ready = False
+            self._session.left = True
+            self._world.walker.give_up(ActionError("The bot has logged out."))
             self._session.emit(LoggedOut())
 
     def _check_in_world(self) -> None:
         self._world.acting.check_in_world()
+
+
+def _check_kinds(kinds: tuple[object, ...]) -> None:
+    known = (isinstance(kind, type) and issubclass(kind, Event | RawMessage) for kind in kinds)
+    if not (kinds and all(known)):
+        raise InputError("Give a class of event, such as wowprobe.Teleported.")

@@ -1,5 +1,6 @@
 """The character screen: listing, creating and deleting an account's characters."""
 
+import hashlib
 import math
 import random
 from dataclasses import dataclass
@@ -119,13 +120,15 @@ class CharacterScreen:
 
 async def choose_character(
     screen: CharacterScreen,
+    account: str,
     name: str | None,
     race: str | None,
     class_: str | None,
     gender: str | None,
 ) -> Character:
     """The one that is named or described, made if need be. A name alone may be a typing error."""
-    characters = await screen.list()
+    leftover = temporary_name(account)
+    characters = [c for c in await screen.list() if c.name != leftover or _named([c], name or "")]
     wanted = {
         attribute: str(kind.named(word))
         for attribute, kind, word in (
@@ -146,11 +149,26 @@ async def choose_character(
             return fitting[0]
         if fitting:
             names = ", ".join(character.name for character in fitting)
-            raise InputError(f"The account has several characters. Give --character: {names}.")
+            raise InputError(
+                f"The account {account} has several characters: {names}. Give --character, or"
+                " --race to take the first of that race."
+            )
     try:
         return await screen.create(name, race=race, class_=class_, gender=gender)
     except ActionError as error:
         raise LoginRefusedError(str(error)) from None
+
+
+def temporary_name(account: str) -> str:
+    """Of the character that probes and fixtures use.
+
+    It is the same for each run, so that one which was cut short leaves nothing behind for long.
+    """
+    digest = hashlib.sha256(account.upper().encode(errors="replace")).digest()
+    alphabets = ("bdfgklmnprstvz", "aeiou")
+    return "Probe" + "".join(
+        alphabets[i % 2][byte % len(alphabets[i % 2])] for i, byte in enumerate(digest[:7])
+    )
 
 
 def _named(characters: list[Character], name: str) -> Character | None:

@@ -14,6 +14,7 @@ from wowprobe.errors import (
     DeadlineError,
     InputError,
     LoginRefusedError,
+    ProtocolError,
     UnreachableError,
     WardenError,
 )
@@ -73,10 +74,21 @@ async def _connect(session: Session, link: Link, realm: Realm) -> Any:
     )
     connect = partial(session.loop.create_connection, lambda: link)
     async with handshake_slot(address):
-        with session.awaiting("SMSG_AUTH_CHALLENGE") as challenge:
+        what = "the world server's greeting"
+        with Feed(session, (RawMessage,), _is_greeting, session.timeout, what) as greetings:
             who = f"the realm {realm.name!r}"
             await dial(connect, address, session.timeout, who, f"{state} {_REALM_ROW}")
-            return (await session.wait(challenge, "the world server's greeting")).fields.seed
+            greeting = await anext(greetings)
+    try:
+        return greeting.fields.seed
+    except ProtocolError:
+        raise ProtocolError(
+            f"The realm {realm.name!r} does not greet as build {session.build} does. Check --build."
+        ) from None
+
+
+def _is_greeting(message: RawMessage) -> bool:
+    return message.name == "SMSG_AUTH_CHALLENGE"
 
 
 def _is_answer(message: RawMessage) -> bool:

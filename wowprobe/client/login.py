@@ -105,7 +105,7 @@ async def login(
         connection = _connected(session, address, account, password, realm, recorder)
         keepalive = await stack.enter_async_context(connection)
         screen = CharacterScreen(session)
-        chosen = await choose_character(screen, character, race, class_, gender)
+        chosen = await choose_character(screen, account, character, race, class_, gender)
         latch = latch or ExitLatch(triggers or _NO_TRIGGERS)
         world = World(session, chosen.guid, chosen.name, latch, game_data)
         session.send("CMSG_PLAYER_LOGIN", guid=chosen.guid)
@@ -144,6 +144,8 @@ async def _connected(
 
 
 def _checked(server: str, account: str, password: str, timeout: float) -> Address:
+    if not all(isinstance(text, str) for text in (server, account, password)):
+        raise InputError('The server ("HOST:PORT"), the account and the password are strings.')
     check_credentials(account, password)
     if not 0 < timeout < math.inf:
         raise InputError(f"timeout must be a number of seconds above 0, not {timeout}.")

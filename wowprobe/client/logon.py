@@ -27,6 +27,9 @@ MAX_ACCOUNT_BYTES = 16
 _CHALLENGES = 8
 """One challenge in 137 is ambiguous and has to be asked for again."""
 
+_WORLD_GREETING = 0xEC
+"""SMSG_AUTH_CHALLENGE has this byte where a logon challenge has its result."""
+
 _STEPS = {logon.CHALLENGE: "challenge", logon.PROOF: "proof", logon.REALM_LIST: "realm list"}
 
 
@@ -73,8 +76,8 @@ async def log_on(
                 "Check that it is running, and that --server names it.",
             )
             try:
-                talk = _Talk(reader, writer, build, timeout, recorder)
-                challenge = await talk.challenge(account)
+                talk = _Talk(reader, writer, account, build, timeout, recorder)
+                challenge = await talk.challenge()
                 if not srp.is_ambiguous(challenge.public):
                     proof = srp.prove(account, password, challenge.salt, challenge.public)
                     await talk.prove(proof)
@@ -106,21 +109,22 @@ class _Talk:
         self,
         reader: asyncio.StreamReader,
         writer: asyncio.StreamWriter,
+        account: str,
         build: Build,
         timeout: float,
         recorder: Recorder | None,
     ) -> None:
         self._reader, self._writer, self._recorder = reader, writer, recorder
-        self._build, self._timeout = build, timeout
+        self._account, self._build, self._timeout = account, build, timeout
         self._codec = logon.logon_codec(build)
         self._incoming = logon.LogonReader(self._codec.server)
 
-    async def challenge(self, account: str) -> Any:
+    async def challenge(self) -> Any:
         build = self._build
         client = {
             "version": bytes(build.version),
             "build": build.number,
-            "account": srp.normalized(account),
+            "account": srp.normalized(self._account),
         }
         reply = await self._ask(logon.CHALLENGE, protocol=build.logon_protocol, client=client)
         challenge = reply.challenge
@@ -155,7 +159,11 @@ class _Talk:
             self._recorder.logon("s2c", message, body)
         # vmangos refuses an unknown build's proof with a second challenge, so this comes first.
         if reply.get("result"):
-            raise logon.refusal(message, reply.result)
+            if reply.result == _WORLD_GREETING:
+                raise ProtocolError(
+                    "That is a world server. Give --server the logon server's port."
+                )
+            raise logon.refusal(message, reply.result, f"the account {self._account}")
         if message.name != name:
             raise ProtocolError(f"The logon server answered {name} with {message.name}.")
         return reply

@@ -1,12 +1,13 @@
 """One stream of events for each session, and the ways to listen to it."""
 
 import asyncio
+import weakref
 from collections import deque
 from collections.abc import Callable
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-from wowprobe.client.events import Event
+from wowprobe.client.events import Event, LoggedOut
 from wowprobe.log import log
 
 if TYPE_CHECKING:
@@ -25,6 +26,11 @@ def settle(future: "asyncio.Future[Any]", result: object = None) -> None:
         future.set_result(result)
 
 
+def _stop_all(stops: list[Stop]) -> None:
+    while stops:
+        stops.pop()()
+
+
 class Listeners(dict[Any, tuple[Callable[[Any], object], ...]]):
     """Callbacks by key. Tuples, so that one may be added or removed during a call."""
 
@@ -33,9 +39,14 @@ class Listeners(dict[Any, tuple[Callable[[Any], object], ...]]):
     def add(self, key: object, callback: Callable[[Any], object]) -> Stop:
         self[key] = (*self.get(key, ()), callback)
 
+        added = [callback]
+
         def stop() -> None:
-            if rest := tuple(other for other in self.get(key, ()) if other is not callback):
-                self[key] = rest
+            rest = list(self.get(key, ()))
+            if added:
+                rest.remove(added.pop())
+            if rest:
+                self[key] = tuple(rest)
             else:
                 self.pop(key, None)
 
@@ -69,8 +80,8 @@ class Expectation(Generic[T]):
 
     async def __aenter__(self) -> Self:
         self._came: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        events = all(issubclass(kind, Event) for kind in self._kinds)
-        self._stop = self._session.listeners.add(Event if events else self._kinds[0], self._offer)
+        bases = {Event if issubclass(kind, Event) else kind for kind in self._kinds}
+        self._stops = [self._session.listeners.add(base, self._offer) for base in bases]
         return self
 
     async def __aexit__(
@@ -81,7 +92,7 @@ class Expectation(Generic[T]):
                 what = " or ".join(kind.__name__ for kind in self._kinds)
                 self.value = await self._session.wait(self._came, what, self._timeout, self._others)
         finally:
-            self._stop()
+            _stop_all(self._stops)
 
     def _offer(self, item: Any) -> None:
         if self._came.done():
@@ -116,11 +127,24 @@ class Feed(Generic[T]):
         self._items: deque[T] = deque(maxlen=MAX_BACKLOG)
         self._wake: asyncio.Future[None] | None = None
         widest = [k for k in set(kinds) if not any(o in k.__mro__[1:] for o in kinds)]
-        self._stops = [session.listeners.add(kind, self._offer) for kind in widest]
+        feed = weakref.ref(self)  # so that leaving a loop with `break` ends the feed
+
+        def offer(item: Any) -> None:
+            if (alive := feed()) is not None:
+                alive._offer(item)
+
+        def wake(event: object) -> None:
+            if (alive := feed()) is not None:
+                alive._notify()
+
+        self._stops = [session.listeners.add(kind, offer) for kind in widest]
+        self._stops.append(session.listeners.add(LoggedOut, wake))
+
+    def __del__(self) -> None:
+        _stop_all(self._stops)
 
     def close(self) -> None:
-        while self._stops:
-            self._stops.pop()()
+        _stop_all(self._stops)
         self._notify()
 
     def __enter__(self) -> Self:

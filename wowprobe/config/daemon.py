@@ -37,7 +37,7 @@ class Schedule:
     every: float | None = None
     """Seconds from the end of one run to the start of the next."""
     account: str = "probe"
-    bots: int = 1
+    bots: int | None = None
     password: str | None = field(default=None, repr=False)
     triggers: list[int] = field(default_factory=list)
     cases: list[str] = field(default_factory=list)
@@ -48,5 +48,5 @@ class Schedule:
     def __post_init__(self) -> None:
         if self.every is not None and not 0 < self.every < math.inf:
             raise InputError("`every` is a number of seconds above 0.")
-        if not 1 <= self.bots <= MAX_BOTS:
+        if self.bots is not None and not 1 <= self.bots <= MAX_BOTS:
             raise InputError(f"the schedule's `bots` is from 1 to {MAX_BOTS:,}.")

@@ -46,8 +46,7 @@ class FleetCollector(Collector):
         yield from self._last_run()
 
     def _last_run(self) -> Iterator[Metric]:
-        run = next((run for run in reversed(self._fleet.prober.runs) if run.done.is_set()), None)
-        if run is not None:
+        if (run := self._fleet.prober.last_whole) is not None:
             yield _gauge("probe_run_ok", "1 if the last run finished with no failure.", run.ok)
             yield _gauge("probe_run_timestamp_seconds", "When it began.", run.started.timestamp())
             counts = run.report.counts if run.report else Counter()

@@ -55,6 +55,7 @@ class ProbesFinished(Event):
 class Run:
     id: int
     started: datetime
+    whole: bool
     report: Report | None = None
     error: str | None = None
     """Why it could not start, or ended early."""
@@ -62,8 +63,9 @@ class Run:
 
     @property
     def ok(self) -> bool:
-        results = self.report.results if self.report else ()
-        return self.done.is_set() and not self.error and not any(r.is_trouble for r in results)
+        if self.report is None or self.error or self.report.showed_nothing:
+            return False
+        return not any(result.is_trouble for result in self.report.results)
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -80,6 +82,8 @@ class Prober:
         self.schedule: Schedule = settings.schedule
         self.accounts = numbered(self.schedule.account, self.schedule.bots)
         self.runs: deque[Run] = deque(maxlen=KEPT_RUNS)
+        self.last_whole: Run | None = None
+        """The last finished run of all that the schedule has. A narrower one clears no alert."""
         self._settings, self._hub, self._ids = settings, hub, count(1)
         self._lock = asyncio.Lock()
         self._task: asyncio.Task[None] | None = None
@@ -106,7 +110,7 @@ class Prober:
             raise ActionError("A probe run is under way. Wait for it.")
         async with self._lock:
             prepared = await asyncio.to_thread(self.prepare, request)
-            run = self._new_run()
+            run = self._new_run(request)
             self._task = asyncio.create_task(self._sweep(run, *prepared))
             return run
 
@@ -117,7 +121,7 @@ class Prober:
             except ActionError:
                 pass  # a requested run takes this one's turn
             except WowprobeError as error:
-                self._finish(self._new_run(), str(error))
+                self._finish(self._new_run(Request()), str(error))
             await asyncio.sleep(every)
 
     async def stop(self) -> None:
@@ -125,8 +129,8 @@ class Prober:
             self._task.cancel()
             await asyncio.wait([self._task])
 
-    def _new_run(self) -> Run:
-        self.runs.append(Run(next(self._ids), datetime.now(UTC)))
+    def _new_run(self, request: Request) -> Run:
+        self.runs.append(Run(next(self._ids), datetime.now(UTC), request == Request()))
         return self.runs[-1]
 
     async def _sweep(
@@ -154,6 +158,8 @@ class Prober:
     def _finish(self, run: Run, error: str | None) -> None:
         run.error = error
         run.done.set()
+        if run.whole:
+            self.last_whole = run
         if error:
             log.error("A probe run did not finish", reason=error)
         summary = error or (run.report.summary if run.report else "")

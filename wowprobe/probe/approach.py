@@ -26,10 +26,6 @@ class Approach:
     clear: bool = True
     """False if other volumes cover all of this one's surface, so that one of them fires."""
 
-    @property
-    def is_level(self) -> bool:
-        return math.isclose(self.park.z, self.goal[2], abs_tol=1e-6)
-
 
 def plan_approach(volume: AreaTrigger, table: TriggerTable) -> Approach:
     """A level approach if there is one, else one from above or below."""

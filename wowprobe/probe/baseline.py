@@ -13,6 +13,8 @@ from wowprobe.probe.model import Change, Expectation, Probe, Result, Setup
 from wowprobe.protocol.builds import Build
 
 BASELINE_FORMAT = 1
+AS_BEFORE = "-as-before"
+"""Ends the case of a stored probe that the tables now set up otherwise."""
 _MAX_BYTES = 16 * 2**20
 
 
@@ -63,14 +65,26 @@ def entries_to_replace(path: StrPath, build: Build) -> list[Entry]:
 
 def save_baseline(
     path: StrPath, build: Build, results: Sequence[Result], old: Iterable[Entry], *, whole: bool
-) -> None:
-    """One probe a line, sorted. An old entry stays unless a `whole` run no longer has its probe."""
-    planned = {result.probe.key for result in results}
-    entries = {e.probe.key: e for e in old if not whole or e.probe.key in planned}
-    entries |= {r.probe.key: entry for r in results if (entry := _entry(r)) is not None}
+) -> str:
+    """One probe a line, sorted. Returns what has changed, in words.
+
+    Old entries stay, unless a `whole` run, which had every case of its triggers, lacks their case.
+    """
+    planned = {r.probe.key for r in results if not r.case.endswith(AS_BEFORE)}
+    redone = {trigger for trigger, _ in planned} if whole else set()
+    before = {entry.probe.key: entry for entry in old}
+    entries = {key: e for key, e in before.items() if key in planned or e.trigger not in redone}
+    seen = [(r, entry) for r in results if r.probe.key in planned and (entry := _entry(r))]
+    entries |= {result.probe.key: entry for result, entry in seen}
     lines = ",\n".join(_line(entries[key]) for key in sorted(entries))
     head = f'{{"format": {BASELINE_FORMAT}, "build": {build.number}, "probes": ['
     write_atomically(path, f"{head}\n{lines}\n]}}\n")
+    changed = sum(before.get(key, entry) != entry for key, entry in entries.items())
+    failing = ", ".join(f"{r.trigger} {r.case}" for r, _ in seen if r.status == "failed")
+    return (
+        f"Saved {len(entries)} probes in {path}: {len(entries.keys() - before)} new,"
+        f" {changed} changed, {len(before.keys() - entries)} removed."
+    ) + f" These failed, and are stored as they behave now: {failing}." * bool(failing)
 
 
 def additions(results: Sequence[Result], old: Iterable[Entry]) -> list[Change]:

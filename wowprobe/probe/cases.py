@@ -6,17 +6,24 @@ from wowprobe.config.suite import Outcome
 from wowprobe.probe.conditions import newcomer_qualifies
 from wowprobe.probe.knowledge import Knowledge
 from wowprobe.probe.model import ENTER, Expectation, Probe, Setup
-from wowprobe.serverdb.model import Teleport
+from wowprobe.serverdb.model import BattlegroundEntrance, ExploreQuest, Inn, Teleport
 
 CASES = (
     *(ENTER, "no-gate", "under-level", "at-level", "condition", "no-raid", "raid", "quest"),
     *("ghost-outside", "ghost-inside"),
 )
+_MEANT: dict[type, Outcome] = {
+    Teleport: "teleported",
+    Inn: "rested",
+    BattlegroundEntrance: "battleground",
+    ExploreQuest: "quest-credit",
+}
 
 
 def listed_triggers(known: Knowledge) -> set[int]:
     tables = known.tables
-    return {*tables.teleports, *tables.inns, *tables.battlegrounds, *tables.quests}
+    loaded = {*tables.teleports, *tables.inns, *tables.battlegrounds, *tables.quests}
+    return loaded | {dropped.row.trigger for dropped in known.dropped}
 
 
 def cases(trigger: int, known: Knowledge) -> Iterator[Probe]:
@@ -35,6 +42,11 @@ def cases(trigger: int, known: Knowledge) -> Iterator[Probe]:
         # GM mode does not bypass a battleground's own checks of level and side.
         setup = Setup(level=known.build.max_level, team=gate.team or "alliance")
         yield simple(ENTER, setup, "battleground")
+    elif dropped := next((d for d in known.dropped if d.row.trigger == trigger), None):
+        # The row is there, so somebody meant it to work.
+        row = dropped.row
+        quests = (row.quest,) if isinstance(row, ExploreQuest) else ()
+        yield simple(ENTER, Setup(gm=True, quests=quests), _MEANT[type(row)])
     else:
         entered = False
     if (explore := tables.quests.get(trigger)) is not None:

@@ -38,6 +38,7 @@ def likely_causes(
         found += _other_outcome(probe, expected, seen, known)
     else:
         found += _other_detail(probe, expected, seen, known)
+    found = [cause for cause in found if cause.code != "swallowed"] or found  # a last resort
     if (script := known.tables.scripts.get(probe.trigger)) is not None:
         text = f"The script {script.name} runs before the tables are read, and may decide instead."
         found.append(Cause("script", EFFECT, text))
@@ -107,7 +108,11 @@ def _row_missing(
         expected.outcomes[0], "teleport"
     )
     listed = bool(tables.rows(probe.trigger))
-    if view is not None and view.center is not None:
+    if dropped := next((d for d in known.dropped if d.row.trigger == probe.trigger), None):
+        where = f" at {dropped.row.origin}" if dropped.row.origin.file else ""
+        text = f"The server drops its row{where} on loading, as {dropped.reason}."
+        yield Cause("row-dropped", CLAIM, text)
+    elif view is not None and view.center is not None:
         has = {"teleport": view.target, "inn": view.inn, "explore quest": view.quest}
         lacks = wanted in has and not has[wanted]
         if lacks and not (expected.source == "request" and (view.inn or view.quest)):
@@ -147,7 +152,7 @@ def _other_outcome(
     elif not setup.gm and "battleground" not in expected.outcomes:
         text = "A condition with no message may stand here: the server then refuses in silence."
         yield Cause("silent-gate", EFFECT, text)
-    elif "quest-credit" in expected.outcomes:
+    elif expected.outcomes == ("quest-credit",):
         text = "Credit needs a living character with the very quest of the row in its log."
         yield Cause("quest-not-active", EFFECT, text)
     elif view and view.target and known.kind(view.target.map) in ("battleground", "arena"):

@@ -52,7 +52,7 @@ async def examine(
             yield Check(
                 step, "ok", f"{len(accounts)} of {len(accounts)} accounts. Realms: {names}."
             )
-            step, account = "world", accounts[0]
+            step = "world"
             await _patiently(pilot.board, deadline)
             yield Check(
                 step, "ok", f"A new character entered at {known.place(pilot.bot.position)}."
@@ -69,8 +69,7 @@ async def examine(
                     yield check
         except ServerError as error:
             name = "warden" if isinstance(error, WardenError) else step
-            whose = f"Account {account}: " * (len(accounts) > 1 and step == "logon")
-            yield Check(name, "failed", f"{whose}{error}", by_server=True)
+            yield Check(name, "failed", str(error), by_server=True)
 
 
 async def _patiently(attempt: Callable[[], Awaitable[T]], deadline: float) -> T:

@@ -8,6 +8,7 @@ from wowprobe.position import Position
 from wowprobe.probe.cores import Core, choose_core
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb import ServerTables, load_tables
+from wowprobe.serverdb.model import Dropped, Script
 from wowprobe.triggers.maps import MapKind
 from wowprobe.triggers.table import TriggerTable
 
@@ -41,6 +42,11 @@ class Knowledge:
     def triggers(self) -> TriggerTable:
         return self.data.triggers if isinstance(self.data, GameData) else self.data
 
+    @property
+    def dropped(self) -> list[Dropped]:
+        """The rows with an effect of their own that the server's loader turns down."""
+        return [each for each in self.tables.dropped if not isinstance(each.row, Script)]
+
     def client_kind(self, map: int) -> MapKind | None:
         info = self.data.maps.get(map) if isinstance(self.data, GameData) else None
         return info.kind if info else None
@@ -60,7 +66,8 @@ class Knowledge:
         return f"({at.x:.2f}, {at.y:.2f}, {at.z:.2f}) on {self.map_name(at.map)}"
 
     def name(self, trigger: int) -> str:
-        rows = reversed(self.tables.rows(trigger).values())
+        rows = [*reversed(self.tables.rows(trigger).values())]
+        rows += [each.row for each in self.dropped if each.row.trigger == trigger]
         if name := next(filter(None, (getattr(row, "name", "").strip() for row in rows)), None):
             return name
         volume = self.triggers.get(trigger)

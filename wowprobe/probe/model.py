@@ -225,12 +225,19 @@ class Report:
         return Counter(result.status for result in self.results)
 
     @property
+    def showed_nothing(self) -> bool:
+        return all(result.status == "skipped" for result in self.results)
+
+    @property
     def summary(self) -> str:
         counts = self.counts
         always: tuple[Status, ...] = ("passed", "failed")
         rare: tuple[Status, ...] = ("flaky", "skipped", "error")
         shown = (*always, *(status for status in rare if counts[status]))
-        return f"{', '.join(f'{counts[s]} {s}' for s in shown)} in {self.seconds:.1f} s"
+        return (
+            f"{', '.join(f'{counts[s]} {s}' for s in shown)} in {self.seconds:.1f} s"
+            + ": nothing was shown" * self.showed_nothing
+        )
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -99,26 +99,31 @@ class Pilot:
 
     async def go(self, to: Position, *first: str, gm: bool = True) -> None:
         """By GM teleport. An instance is entered in GM mode, which no gate or limit stops."""
-        bot, world = self.bot, self.world
-        enters = to.map != bot.position.map and self.known.kind(to.map) != "world"
+        bot = self.bot
+        as_gm = gm or (to.map != bot.position.map and self.known.kind(to.map) != "world")
         go = self.core.go.format(map=to.map, x=to.x, y=to.y, z=to.z)
-        try:
-            await self.run(self._gm(gm or enters), *first, go)
-        except ActionError as error:
-            raise SetupError("not-placed", str(error)) from None
-        if (
-            bot.position.distance_to(to) > _CLOSE
-            or world.barrier.handled_until <= world.body.jumped_at
-        ):
-            await bot.barrier()
-        if bot.position.distance_to(to) > _CLOSE:
+        there = await self._lands(to, self._gm(as_gm), *first, go)
+        if not (there or as_gm):  # the server takes the map for an instance, though we do not
+            as_gm, there = True, await self._lands(to, self._gm(True), go)
+        if not there:
             raise SetupError(
                 "not-placed",
                 f"`{go}` left the bot at {self.known.place(bot.position)}. No GM command leads into"
                 " a battleground, nor into a map that the server lacks.",
             )
-        if enters and not gm:
+        if as_gm and not gm:
             await bot.command(self._gm(False))
+
+    async def _lands(self, to: Position, *commands: str) -> bool:
+        bot, world = self.bot, self.world
+        try:
+            await self.run(*commands)
+        except ActionError as error:
+            raise SetupError("not-placed", str(error)) from None
+        server_knows = world.barrier.handled_until > world.body.jumped_at
+        if bot.position.distance_to(to) > _CLOSE or not server_knows:
+            await bot.barrier()
+        return bot.position.distance_to(to) <= _CLOSE
 
     async def stop_resting(self, probe: Probe, park: Position) -> bool:
         """Have the rest flag clear at `park`, if it can be.

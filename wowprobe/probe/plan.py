@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from wowprobe.config.suite import SuiteEntry
 from wowprobe.errors import InputError, suggestion
+from wowprobe.log import log
 from wowprobe.probe import baseline as baselines
 from wowprobe.probe.cases import CASES, cases, listed_triggers
 from wowprobe.probe.knowledge import Knowledge
@@ -42,7 +43,7 @@ def plan(
             both = stored.expectations + probe.expectations
             probes[stored.key] = replace(probe, expectations=both)
         else:  # such as a gate whose level has changed: try the old one as well
-            old = replace(stored, case=f"{stored.case}-as-before")
+            old = replace(stored, case=stored.case + baselines.AS_BEFORE)
             probes[old.key] = old
     described = {trigger for trigger, _ in probes}
     for trigger in chosen:
@@ -52,6 +53,8 @@ def plan(
     names = _case_names(only_cases, {case for _, case in probes})
     kept = [p for p in probes.values() if p.trigger in chosen and p.case in names]
     kept.sort(key=lambda probe: (probe.trigger, probe.case != ENTER))
+    for name in sorted(names - {probe.case for probe in kept}) if only_cases else ():
+        log.warning("None of these triggers has that case", case=name)
     return [replace(probe, skip=_out_of_reach(probe, known) or probe.skip) for probe in kept]
 
 

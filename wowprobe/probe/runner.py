@@ -33,7 +33,9 @@ async def run_probe(pilot: Pilot, mate: Pilot | None, probe: Probe, *, explain: 
                 mate.used_up = mate.used_up or pilot.used_up
     except SetupError as error:
         unreachable = error.code == "not-placed" and not probe.expectations
-        status = "skipped" if error.by_design or unreachable else "error"
+        by_hand = any(expected.source == "suite" for expected in probe.expectations)
+        excused = error.by_design and (error.code == "already-resting" or not by_hand)
+        status = "skipped" if excused or unreachable else "error"
         return unprepared(probe, status, error.code, str(error))  # type: ignore[arg-type]
     except ActionError as error:
         pilot.used_up = True

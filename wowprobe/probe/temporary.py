@@ -1,17 +1,17 @@
 """A character that exists only for one run, so that a user's own characters are never touched."""
 
 import asyncio
-import hashlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from wowprobe.client.bot import Bot
-from wowprobe.client.characters import CharacterScreen
+from wowprobe.client.characters import temporary_name
 from wowprobe.client.login import TIMEOUT, character_screen, login
 from wowprobe.config.settings import Settings
 from wowprobe.errors import WowprobeError
+from wowprobe.log import log
 
 _PATIENCE = 3.0
 """Seconds. A server says nothing when asked to delete a character that is still in the world."""
@@ -41,35 +41,26 @@ def numbered(account: str, bots: int | None) -> list[str]:
     return [account] if bots is None else [f"{account}{n}" for n in range(1, bots + 1)]
 
 
-def temporary_name(account: str) -> str:
-    """The same for each run, so that one which was cut short leaves nothing behind for long."""
-    digest = hashlib.sha256(account.upper().encode(errors="replace")).digest()
-    alphabets = ("bdfgklmnprstvz", "aeiou")
-    return "Probe" + "".join(
-        alphabets[i % 2][byte % len(alphabets[i % 2])] for i, byte in enumerate(digest[:7])
-    )
-
-
 @asynccontextmanager
 async def temporary_bot(access: Access, account: str, **options: Any) -> AsyncIterator[Bot]:
     """`wowprobe.login` with a new character, which is deleted afterwards."""
     who, name = (access.server, account, access.password), temporary_name(account)
     async with character_screen(*who, **access.options) as screen:
         if any(character.name == name for character in await screen.list()):
-            await _delete(screen, name)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_PATIENCE):
+                    await screen.delete(name)
     options = {"race": "human", **access.options, **options}
     async with login(*who, character=name, **options) as bot:
         try:
             yield bot
         finally:
-            with suppress(WowprobeError, TimeoutError):
+            try:
                 async with asyncio.timeout(_PATIENCE):
                     if bot.online:
                         await bot.logout(wait=False)
-                    await _delete(bot.characters, name)
-
-
-async def _delete(screen: CharacterScreen, name: str) -> None:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_PATIENCE):
-            await screen.delete(name)
+                    await bot.characters.delete(name)
+            except (WowprobeError, TimeoutError):
+                log.warning(
+                    "A character is left for the next run to delete", account=account, name=name
+                )

@@ -58,8 +58,8 @@ class Testbed:
             self._for_probes.append(next(self._accounts))
         report = await Sweep(self._access, self._for_probes, self._known, probes).run()
         trouble = [result for result in report.results if result.is_trouble]
-        if check and not trouble and not any(r.status != "skipped" for r in report.results):
-            trouble = report.results  # nothing was shown, which must not look like a pass
+        if report.showed_nothing:  # which must not look like a pass
+            trouble = report.results
         if check and (trouble or report.stopped):
             lines = [
                 line

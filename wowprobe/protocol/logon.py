@@ -64,7 +64,7 @@ _REFUSALS = {
 _PASSING = {0x01, 0x02, 0x06, 0x08, 0xFF}
 
 
-def refusal(message: Message, result: int) -> LoginRefusedError:
+def refusal(message: Message, result: int, whom: str = "us") -> LoginRefusedError:
     reason = _REFUSALS.get(result, f"it answered with code 0x{result:02X}")
     if message.name == PROOF and result == BAD_VERSION:
         reason = (
@@ -72,7 +72,7 @@ def refusal(message: Message, result: int) -> LoginRefusedError:
             " test server, set StrictVersionCheck = 0 in realmd.conf. If it is 0, check --build"
         )
     return LoginRefusedError(
-        f"The logon server refused us: {reason}.", permanent=result not in _PASSING
+        f"The logon server refused {whom}: {reason}.", permanent=result not in _PASSING
     )
 
 

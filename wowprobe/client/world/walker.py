@@ -71,7 +71,9 @@ class Walker(Subject):
         session, body = self._session, self._body
         session.check_open()
         await body.wait_ready()
-        if self._end is not None:
+        if self._end is not None and self._end.cancelled():  # its task has yet to notice
+            self._finish()
+        elif self._end is not None:
             raise ActionError("The bot is already walking. Wait for that walk, or cancel it.")
         self._route, self._moved_by, self._stuck_since = deque(route), None, None
         end = self._end = session.loop.create_future()
@@ -85,8 +87,9 @@ class Walker(Subject):
                 await self._world.barrier.wait()  # a portal's answer is part of the walk
             await body.wait_ready()
         finally:
-            self._end = None
-            self._finish()
+            if self._end is end:
+                self._end = None
+                self._finish()
         if self._moved_by is not None:
             return self._moved_by
         arrived = Arrived(body.position)
@@ -107,6 +110,10 @@ class Walker(Subject):
         if self._end is not None and self._moved_by is None:
             self._moved_by = by
             self._finish()
+
+    def give_up(self, error: Exception) -> None:
+        """End a walk that is under way with this error."""
+        self._finish(error)
 
     def catch_up(self) -> None:
         """Bring the position up to now, before the speed changes."""
