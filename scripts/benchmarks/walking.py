@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -43,7 +44,9 @@ class Figures(NamedTuple):
 
 @contextmanager
 def _server(*arguments: str) -> Iterator[str]:
-    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE) as process:
+    plain = {name: value for name, value in os.environ.items() if not name.startswith("WOWPROBE_")}
+    command = [sys.executable, *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=plain) as process:
         try:
             yield json.loads(process.stdout.readline())["address"]
         finally:

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import wowprobe
+from tests.support import cli
 from tests.support.peers import closed_port
 from tests.support.probing import sweep
 from tests.support.realm import ALL_BUILDS, join, player_of
@@ -30,6 +31,12 @@ async def test_a_password_that_the_server_repeats_as_speech_is_not_kept(realm, t
     assert [e.text for e in events if isinstance(e, Heard)][-1] == ".account (not recorded)"
     assert b"hunter2".hex() not in path.read_text()
     assert b"(not recorded)".hex() in path.read_text()
+
+
+@pytest.mark.parametrize("before", [[], ["lint"], ["replay"], ["triggers", "list"]])
+def test_a_database_url_out_of_place_is_repeated_without_its_password(before):
+    result = cli.wowprobe(*before, "mysql://ann:hunter2@127.0.0.1/mangos")
+    assert (result.code, "ann:***@" in result.err, "hunter2" in result.err) == (2, True, False)
 
 
 async def test_a_recording_is_replaced_only_by_a_login_that_connects(realm, tmp_path):

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from wowprobe.config.daemon import MAX_BOTS
 from wowprobe.errors import InputError
+from wowprobe.text import without_passwords
 
 if TYPE_CHECKING:
     from wowprobe.config.settings import Settings
@@ -58,8 +60,20 @@ DATA = ("build", "data")
 TABLES = (*DATA, "tables", "patch")
 
 
+class _Discreet(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            # The parser's errors, whose class moves between typer's versions.
+            if isinstance(message := vars(error).get("message"), str):
+                vars(error)["message"] = without_passwords(message)
+            raise
+
+
 def group(help: str) -> typer.Typer:
     return typer.Typer(
+        cls=_Discreet,
         help=help,
         no_args_is_help=True,
         add_completion=False,

@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-from wowprobe.text import printable
+from wowprobe.text import printable, without_passwords
 
 
 def line(text: str = "", *, color: str | None = None, err: bool = False) -> None:
@@ -16,7 +16,7 @@ def line(text: str = "", *, color: str | None = None, err: bool = False) -> None
 
 
 def error(message: str) -> None:
-    line(f"error: {message}", color="red", err=True)
+    line(f"error: {without_passwords(message)}", color="red", err=True)
 
 
 def document(value: Any) -> None:
