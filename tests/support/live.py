@@ -1,4 +1,4 @@
-"""The real server that WOWPROBE_LIVE names. docs/development.md says how to set one up."""
+"""The real server that WOWPROBE_LIVE names. CONTRIBUTING.md says how to set one up."""
 
 import os
 import random

@@ -1,6 +1,8 @@
 """One account's character, put by GM commands into the state and the place that a probe needs."""
 
+from collections.abc import Callable
 from contextlib import AsyncExitStack
+from functools import partial
 
 from wowprobe.client.bot import Bot
 from wowprobe.client.events import TriggerSent
@@ -16,6 +18,8 @@ from wowprobe.serverdb.model import Team
 _RACES = {"alliance": "human", "horde": "orc"}
 _CLOSE = 0.1
 _TRIES = 3
+_MOST_LAG = 5
+"""Barriers. A busy vmangos puts off sending changed fields, while it still answers requests."""
 
 
 class SetupError(WowprobeError):
@@ -79,6 +83,7 @@ class Pilot:
         setup, me = probe.setup, self.bot.me
         if not me.is_alive:
             await self.bot.command(self.core.revive)
+            await self._shows(lambda: me.is_alive)
         await self._equip(setup)
         if setup.corpse_map is not None:
             await self._become_ghost(self._grave(probe, setup.corpse_map, park))
@@ -90,10 +95,7 @@ class Pilot:
             # Out of GM mode creatures attack, and dying turns the protection off.
             safe = [self.core.invulnerable] if self.core.invulnerable and me.is_alive else []
             await self.go(park, *level, *safe, gm=setup.gm)
-            if self._is_as(setup):
-                return
-            await self.bot.barrier()
-            if self._is_as(setup):
+            if await self._shows(lambda: self._is_as(setup)):
                 return
         raise SetupError("not-set-up", f"The character could not be set up {setup}.")
 
@@ -168,6 +170,17 @@ class Pilot:
     def _gm(self, on: bool) -> str:
         return self.core.gm.format(switch="on" if on else "off")
 
+    async def _shows(self, state: Callable[[], object]) -> bool:
+        """Whether the character's fields come to show what a command should have done."""
+        for _ in range(_MOST_LAG):
+            if state():
+                return True
+            await self.bot.barrier()
+        return bool(state())
+
+    def _has(self, quest: int, item: int) -> bool:
+        return quest in self.bot.quests.log if quest else self.bot.inventory.count(item) > 0
+
     def _is_as(self, setup: Setup) -> bool:
         me = self.bot.me
         state = (me.is_gm, me.is_ghost) == (setup.gm, setup.corpse_map is not None)
@@ -184,7 +197,7 @@ class Pilot:
             except ActionError as error:
                 need = f"{error} It needs an account of level {core.security}."
                 raise SetupError("no-rights", need, by_design=True) from None
-            if not (quest in bot.quests.log if quest else bot.inventory.count(item)):
+            if not await self._shows(partial(self._has, quest, item)):
                 said = " ".join(replies) or "The server gave no reason."
                 raise SetupError("not-set-up", f"`{command}` had no effect. {said}", by_design=True)
 
@@ -203,5 +216,6 @@ class Pilot:
         if self.core.die_needs_target:
             self.bot.send("CMSG_SET_SELECTION", guid=self.bot.me.guid)
         await self.bot.command(self.core.die)
+        await self._shows(lambda: not self.bot.me.is_alive)
         await self.bot.death.release()
         await self.bot.barrier()
