@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -261,6 +262,12 @@ async def test_a_wrong_kind_of_argument_is_an_input_error(gm):
         await gm.walk_to("1", "2", "3")
     with pytest.raises(wowprobe.InputError):
         await wowprobe.list_realms(("127.0.0.1", 3724), "a", "b")
+
+
+def test_a_probe_character_has_a_valid_name_that_spells_no_word():
+    names = [temporary_name(f"probe{number}") for number in range(500)]
+    assert len(set(names)) == len(names)
+    assert all(re.fullmatch(r"Probe(?:([^aeiouy])(?!\1)){7}", name) for name in names)
 
 
 async def test_a_character_that_a_probe_left_behind_is_passed_over(realm):

@@ -163,9 +163,10 @@ def temporary_name(account: str) -> str:
     """Of the character that probes and fixtures use.
 
     It is the same for each run, so that one which was cut short leaves nothing behind for long.
+    With vowels it could spell a word that the server bans, and that account could never probe.
     """
     digest = hashlib.sha256(account.upper().encode(errors="replace")).digest()
-    alphabets = ("bdfgklmnprstvz", "aeiou")
+    alphabets = ("bdfghklmnp", "jqrvwxz")
     return "Probe" + "".join(
         alphabets[i % 2][byte % len(alphabets[i % 2])] for i, byte in enumerate(digest[:7])
     )
