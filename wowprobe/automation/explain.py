@@ -12,7 +12,6 @@ from wowprobe.triggers.rules import Rule, area_name
 from wowprobe.triggers.volume import AreaTrigger
 from wowprobe.triggers.zones import EntityZone, Zone
 
-STAGES = ("check_ran", "geometry_matched", "rule_matched", "action_ran")
 _MOST_NAMES = 8
 
 

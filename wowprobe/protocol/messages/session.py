@@ -9,8 +9,6 @@ from wowprobe.protocol.codec import Codec
 from wowprobe.protocol.wire import REST, TEXT, U8, U32, U64, Deflated, Raw, Tail, only, zero
 
 AUTH_OK = 0x0C
-AUTH_FAILED = 0x0D
-AUTH_UNKNOWN_ACCOUNT = 0x15
 AUTH_WAIT_QUEUE = 0x1B
 
 AUTH_REFUSALS = {
