@@ -109,9 +109,11 @@ from .dbc.terrain import load_terrain as load_terrain
 from .errors import ActionError as ActionError
 from .errors import DeadlineError as DeadlineError
 from .errors import DisconnectedError as DisconnectedError
+from .errors import IgnoredError as IgnoredError
 from .errors import InputError as InputError
 from .errors import LoginRefusedError as LoginRefusedError
 from .errors import ProtocolError as ProtocolError
+from .errors import RefusedError as RefusedError
 from .errors import ServerError as ServerError
 from .errors import UnreachableError as UnreachableError
 from .errors import UnsupportedError as UnsupportedError

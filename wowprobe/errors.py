@@ -24,6 +24,18 @@ class ActionError(WowprobeError):
     """The server, or the bot's own state, turned an action down. The session goes on."""
 
 
+class RefusedError(ActionError):
+    """The server said no. `reason` says why, and `code` is its number for that, if it gave one."""
+
+    def __init__(self, message: str, *, reason: str = "", code: int | None = None) -> None:
+        super().__init__(message)
+        self.reason, self.code = reason, code
+
+
+class IgnoredError(ActionError):
+    """The server read the request, and neither did it nor said why."""
+
+
 class ServerError(WowprobeError):
     """The server was unreachable, refused us or went away."""
 

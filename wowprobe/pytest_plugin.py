@@ -72,8 +72,8 @@ def _wow_inputs(pytestconfig: pytest.Config) -> "tuple[Settings, Knowledge]":
 async def _wow_testbed(
     pytestconfig: pytest.Config, _wow_inputs: "tuple[Settings, Knowledge]"
 ) -> "AsyncIterator[Testbed]":
+    from wowprobe.client.temporary import Access
     from wowprobe.probe.knowledge import Knowledge
-    from wowprobe.probe.temporary import Access
     from wowprobe.probe.testbed import Testbed
     from wowprobe.sandbox import Sandbox
 

@@ -23,11 +23,11 @@ from benchmarks.rows import Row, at_most
 from wowprobe.cli.running import run as run_async
 from wowprobe.client import keepalive
 from wowprobe.client.link import Link
+from wowprobe.client.temporary import Access, numbered
 from wowprobe.client.ticker import Ticker
 from wowprobe.daemon.load import Load
 from wowprobe.daemon.scenario import walk_about
 from wowprobe.dbc import GameData
-from wowprobe.probe.temporary import Access, numbered
 
 RATE = 200
 SETTLE = 3.0

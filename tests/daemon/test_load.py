@@ -2,14 +2,14 @@ import asyncio
 from itertools import combinations
 
 import pytest
+from wowprobe.probe.cores import CORES
 
 import wowprobe
 from wowprobe.client.dial import MAX_HANDSHAKES
+from wowprobe.client.temporary import Access, numbered
 from wowprobe.daemon.load import Load
 from wowprobe.daemon.scenario import load_scenario, spread_out, walk_about
 from wowprobe.daemon.tally import Limit, Tally
-from wowprobe.probe.cores import CORES
-from wowprobe.probe.temporary import Access, numbered
 from wowprobe.sandbox.logon import LogonConnection
 
 

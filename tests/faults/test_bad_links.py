@@ -14,6 +14,7 @@ import wowprobe
 from tests.support.probing import knowledge
 from tests.support.proxy import BREAKS, CORRUPTIONS, faults, proxied
 from tests.support.realm import ALL_BUILDS
+from wowprobe.client.temporary import Access
 from wowprobe.config.daemon import BotSettings
 from wowprobe.config.settings import Settings
 from wowprobe.config.suite import Place, SuiteEntry
@@ -24,7 +25,6 @@ from wowprobe.probe.doctor import examine
 from wowprobe.probe.knowledge import Knowledge
 from wowprobe.probe.plan import plan
 from wowprobe.probe.sweep import Sweep
-from wowprobe.probe.temporary import Access
 
 SAMPLE = int(os.environ.get("FAULTS", "5"))
 LONGEST = 900

@@ -8,12 +8,12 @@ import pytest
 from tests.support.live import GM, LIVE, PASSWORD, SERVER, data, login
 from tests.support.probing import verdict
 from tests.support.shared import shared
+from wowprobe.client.temporary import Access, numbered
 from wowprobe.config.suite import SuiteEntry
 from wowprobe.dbc import GameData
 from wowprobe.probe.knowledge import Knowledge
 from wowprobe.probe.plan import plan
 from wowprobe.probe.sweep import Sweep
-from wowprobe.probe.temporary import Access, numbered
 from wowprobe.protocol.builds import VANILLA
 from wowprobe.serverdb import load_tables
 from wowprobe.serverdb.mysql import connect, parse_url

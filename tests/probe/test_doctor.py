@@ -5,8 +5,8 @@ import pytest
 import wowprobe
 from tests.support.peers import closed_port
 from tests.support.probing import knowledge
+from wowprobe.client.temporary import Access
 from wowprobe.probe.doctor import examine
-from wowprobe.probe.temporary import Access
 from wowprobe.sandbox import dispatch
 
 

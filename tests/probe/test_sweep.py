@@ -6,13 +6,13 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+from wowprobe.probe.cores import CORES
 
 import wowprobe
 from tests.support.probing import knowledge, new_sweep, plant, sweep, verdict
 from tests.support.realm import join
 from wowprobe import AreaTrigger, TriggerTable
 from wowprobe.config.suite import SuiteEntry
-from wowprobe.probe.cores import CORES
 from wowprobe.protocol.fields import PLAYER_RESTING
 from wowprobe.sandbox import dispatch
 from wowprobe.sandbox.player import Player

@@ -1,9 +1,9 @@
 from types import SimpleNamespace
 
 import pytest
+from wowprobe.probe.cores import CORES
 
 from wowprobe.position import Position
-from wowprobe.probe.cores import CORES
 from wowprobe.probe.witness import stored_position
 
 HEAD = "Map: 571 (Northrend) Zone: 0 (<unknown>) Area: 0 (<unknown>) Phase: 1"

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from wowprobe.client.temporary import Access, numbered
 from wowprobe.probe.knowledge import Knowledge
 from wowprobe.probe.plan import plan
 from wowprobe.probe.sweep import Sweep
-from wowprobe.probe.temporary import Access, numbered
 
 
 def knowledge(realm, tables="own"):

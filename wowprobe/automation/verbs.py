@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from wowprobe.client.events import Event, jsonable
 from wowprobe.client.ticker import TICK
-from wowprobe.client.world.chat import as_speech, check_line, is_command
+from wowprobe.client.world.speech import as_speech, check_line, is_command
 from wowprobe.errors import ActionError, InputError, WowprobeError
 from wowprobe.position import check_coordinates
 

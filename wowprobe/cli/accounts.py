@@ -34,18 +34,23 @@ def accounts(
 
     It is safe to run twice, and never changes an account that it did not make.
     """
-    from wowprobe.probe.cores import choose_core
-    from wowprobe.probe.temporary import numbered
+    from wowprobe.client.temporary import numbered
+    from wowprobe.cores import get_core
+    from wowprobe.protocol.builds import get_build
     from wowprobe.serverdb import accounts as sql
     from wowprobe.serverdb.mysql import parse_url
 
     build = settings.game_build
-    core, url = choose_core(settings.core, build), database and parse_url(database)
-    level = core.security if security is None else security
+    core, url = get_core(settings.core, build), parse_url(database) if database else None
     account, password = credentials(replace(settings, account=settings.account or "probe"))
     names = sql.checked_names(numbered(account, bots))
-    statements = sql.statements(core.name, names, password, level, build.expansion)
-    foreign = sql.apply(url, statements) if url else []
+    if url:
+        core = sql.recognise(url, core, build)
+    if build.number not in core.builds:  # --build was left out, and the core has only one
+        build = get_build(core.builds[0])
+    level = core.accounts.security if security is None else security
+    statements = sql.statements(core, names, password, level, build.expansion)
+    foreign = sql.apply(url, core, names, statements) if url else []
     made = [name for name in names if name not in {other.upper() for other in foreign}]
     if json:
         done = {"left_alone": foreign} if url else {"sql": statements}

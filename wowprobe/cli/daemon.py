@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _MOST_UNPRINTED = 10_000
 
 
-@with_settings(*LOGIN, *TABLES, "core", "listen", "token_file", "statsd", "zones")
+@with_settings(*LOGIN, *TABLES, "listen", "token_file", "statsd", "zones")
 def daemon(
     settings: "Settings",
     ctx: typer.Context,

@@ -57,10 +57,10 @@ def demo(settings: "Settings", json: Json = False) -> None:
 async def _sweep(realm: "Sandbox", json: bool) -> None:
     from wowprobe.cli import results
     from wowprobe.cli.logs import hush
+    from wowprobe.client.temporary import Access, numbered
     from wowprobe.probe.knowledge import Knowledge
     from wowprobe.probe.plan import plan
     from wowprobe.probe.sweep import Sweep
-    from wowprobe.probe.temporary import Access, numbered
 
     hush()
     known = Knowledge.of(realm.build, realm.triggers, realm.world.tables)

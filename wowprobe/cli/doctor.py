@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _COLORS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
 
-@with_settings(*LOGON, *TABLES, "realm", "core")
+@with_settings(*LOGON, *TABLES, "realm")
 def doctor(
     settings: "Settings",
     wait: Annotated[
@@ -28,9 +28,9 @@ def doctor(
     """Check that a server is ready for probes, and name each setting to change."""
     from wowprobe.cli.logs import hush
     from wowprobe.cli.running import run
+    from wowprobe.client.temporary import numbered
     from wowprobe.probe.doctor import Check, examine
     from wowprobe.probe.knowledge import Knowledge
-    from wowprobe.probe.temporary import numbered
 
     if not wait >= 0:
         raise InputError(f"--wait takes a number of seconds, not {wait:g}.")

@@ -10,9 +10,9 @@ from wowprobe.cli.options import credentials
 from wowprobe.errors import InputError
 
 if TYPE_CHECKING:
+    from wowprobe.client.temporary import Access
     from wowprobe.config.settings import Settings
     from wowprobe.dbc import GameData
-    from wowprobe.probe.temporary import Access
     from wowprobe.serverdb import ServerTables
 
 
@@ -30,12 +30,14 @@ def game_data(settings: "Settings") -> "GameData":
 def server_tables(settings: "Settings") -> "ServerTables":
     from wowprobe.serverdb import load_tables
 
-    return load_tables(settings.table_sources, build=settings.game_build, patch=settings.patch)
+    return load_tables(
+        settings.table_sources, build=settings.game_build, patch=settings.patch, core=settings.core
+    )
 
 
 def access(settings: "Settings") -> tuple[str, "Access"]:
     """The account, and how to reach its server."""
-    from wowprobe.probe.temporary import Access
+    from wowprobe.client.temporary import Access
 
     account, password = credentials(settings)
     return account, Access.from_settings(settings, password)

@@ -43,17 +43,19 @@ def lint(
     ] = None,
 ) -> None:
     """Find broken portals in a server's tables, with no server running."""
+    from wowprobe.cores import get_core
     from wowprobe.probe import lint as rules
 
     if as_json and style not in (None, Format.JSON):
         raise InputError(f"Give either --json or --format {style}.")
     data, tables = game_data(settings), server_tables(settings)
+    core = get_core(tables.core, settings.game_build).name
     report = rules.lint(data, tables, settings.lint.allow)
     as_json = as_json or style is Format.JSON
     if as_json:
         output.document(
             {
-                "core": tables.core,
+                "core": core,
                 "teleports": len(tables.teleports),
                 "findings": [finding.to_json() for finding in report.findings],
                 "allowed": [f.to_json() | {"reason": rule.reason} for f, rule in report.allowed],
@@ -69,12 +71,12 @@ def lint(
     for note in report.notes:
         output.line(f"note: {note}", err=True)
     failed = any(strict or finding.severity == "error" for finding in report.findings)
-    output.line(_summary(report, tables), color="red" if failed else "green", err=as_json)
+    output.line(_summary(report, tables, core), color="red" if failed else "green", err=as_json)
     if failed:
         raise typer.Exit(1)
 
 
-def _summary(report: "Report", tables: "ServerTables") -> str:
+def _summary(report: "Report", tables: "ServerTables", core: str) -> str:
     def count(number: int, thing: str) -> str:
         return f"{number} {thing}{'s' * (number != 1)}"
 
@@ -83,7 +85,7 @@ def _summary(report: "Report", tables: "ServerTables") -> str:
     patch = "" if tables.patch is None else f" at patch {tables.patch}"
     return (
         f"{count(errors, 'error')}, {count(len(report.findings) - errors, 'warning')}{allowed}. "
-        f"Read {tables.core}{patch}: {count(len(tables.teleports), 'teleport')}, "
+        f"Read {core}{patch}: {count(len(tables.teleports), 'teleport')}, "
         f"{count(len(tables.inns), 'inn')}, {count(len(tables.quests), 'explore quest')}."
     )
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from wowprobe.config.settings import Settings
 
 
-@with_settings(*LOGON)
+@with_settings("server", "account", "build", "timeout")
 def realms(settings: "Settings", json: Json = False) -> None:
     """List the logon server's realms."""
     from wowprobe.cli.running import run
@@ -52,7 +52,11 @@ def characters(
 
     async def main() -> list["Character"]:
         async with character_screen(
-            *who, build=settings.build, realm=settings.realm, timeout=settings.timeout
+            *who,
+            build=settings.build,
+            realm=settings.realm,
+            timeout=settings.timeout,
+            core=settings.core,
         ) as screen:
             if delete:
                 await screen.delete(delete)

@@ -21,7 +21,7 @@ _BUSY_GENERATOR = 50.0
 """Milliseconds of our own lateness from which the other figures are not the server's alone."""
 
 
-@with_settings(*LOGON, "realm", "data", "core")
+@with_settings(*LOGON, "realm", "data")
 def load(
     settings: "Settings",
     bots: Annotated[
@@ -54,13 +54,12 @@ def load(
     from wowprobe.cli.logs import hush
     from wowprobe.cli.running import run
     from wowprobe.client.logon import check_credentials
+    from wowprobe.client.temporary import numbered
     from wowprobe.daemon.load import Load
     from wowprobe.daemon.scenario import load_scenario, spread_out, walk_about
     from wowprobe.daemon.tally import Limit
     from wowprobe.dbc import GameData
     from wowprobe.position import WORLD_EDGE
-    from wowprobe.probe.cores import choose_core
-    from wowprobe.probe.temporary import numbered
 
     if not (0 < rate < math.inf and 0 <= duration < math.inf):
         raise InputError("--rate has to be above 0, and --duration 0 or more.")
@@ -70,7 +69,7 @@ def load(
     if not 0 <= spread * math.sqrt(bots) < WORLD_EDGE:
         raise InputError(f"{bots} bots do not fit on a map with --spread {spread:g}.")
     if spread:
-        play = spread_out(play, spread, bots, choose_core(settings.core, settings.game_build))
+        play = spread_out(play, spread, bots)
     account, server = access(settings)
     check_credentials(f"{account}{bots}", server.password)
     test = Load(server, numbered(account, bots), play, data=data, race=race, class_=class_)

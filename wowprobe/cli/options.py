@@ -43,7 +43,11 @@ _SHARED: dict[str, tuple[Any, str, str]] = {
     "data": (str, "PATH", "AreaTrigger.dbc, its folder, a server's data or the game's folder."),
     "tables": (list[str], "PATH_OR_URL", "An SQL file, a folder or mysql://user@host/db. Repeats."),
     "patch": (int, "N", "vmangos's WowPatch setting, from 0 (1.2) to 10 (1.12).  [default: 10]"),
-    "core": (str, "NAME", "vmangos, cmangos, mangos, trinitycore or azerothcore."),
+    "core": (
+        str,
+        "NAME",
+        "vmangos, cmangos, mangos, trinitycore or azerothcore.  [default: found out]",
+    ),
     "timeout": (float, "SECONDS", "How long to wait for each answer.  [default: 15]"),
     "zones": (str, "FILE", "Zones and rules, for each bot that has none of its own."),
     "listen": (str, "HOST[:PORT]", "The control API; port 0 picks one.  [default: 127.0.0.1:8724]"),
@@ -54,10 +58,10 @@ _SHARED: dict[str, tuple[Any, str, str]] = {
     "log_format": (str, "FORMAT", "text or json.  [default: text]"),
 }
 
-LOGON = ("server", "account", "build", "timeout")
+LOGON = ("server", "account", "build", "timeout", "core")
 LOGIN = (*LOGON, "realm", "character", "data")
 DATA = ("build", "data")
-TABLES = (*DATA, "tables", "patch")
+TABLES = (*DATA, "tables", "patch", "core")
 
 
 class _Discreet(TyperGroup):

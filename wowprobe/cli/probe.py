@@ -21,7 +21,7 @@ def _file(help: str) -> object:
     return typer.Option(metavar="FILE", help=help)
 
 
-@with_settings(*LOGON, *TABLES, "realm", "core")
+@with_settings(*LOGON, *TABLES, "realm")
 def probe(
     settings: "Settings",
     ctx: typer.Context,
@@ -54,12 +54,12 @@ def probe(
     from wowprobe.cli import results
     from wowprobe.cli.logs import hush
     from wowprobe.cli.running import run
+    from wowprobe.client.temporary import numbered
     from wowprobe.config.suite import load_suite
     from wowprobe.probe import baseline as baselines
     from wowprobe.probe.knowledge import Knowledge
     from wowprobe.probe.plan import plan
     from wowprobe.probe.sweep import Sweep
-    from wowprobe.probe.temporary import numbered
 
     build = settings.game_build
     if not settings.data:
@@ -145,7 +145,10 @@ def _rerun(
         ("--server", settings.server),
         ("--build", None if build == 5875 else build),
         *((f"--{name}", getattr(settings, name)) for name in ("realm", "core", "data", "patch")),
-        *(("--tables", parse_url(s) if is_url(s) else s) for s in settings.table_sources),
+        *(
+            ("--tables", parse_url(s).with_options if is_url(s) else s)
+            for s in settings.table_sources
+        ),
         *files.items(),
     ]
     flags = [str(word) for flag, value in given if value is not None for word in (flag, value)]

@@ -58,7 +58,7 @@ def log_in(settings: "Settings", **options: Any) -> "AbstractAsyncContextManager
     """`wowprobe.login` as the settings have it. A missing password is asked for at once."""
     from wowprobe.client.login import login
 
-    names = ("build", "data", "realm", "character", "timeout")
+    names = ("build", "data", "realm", "character", "timeout", "core")
     options |= {name: getattr(settings, name) for name in names}
     return login(settings.server, *credentials(settings), **options)
 

@@ -42,7 +42,9 @@ def sandbox(
         port=port,
         ordinary=ordinary or (),
         data=settings.data,
-        tables=load_tables(sources, build=build, patch=settings.patch) if sources else (),
+        tables=load_tables(sources, build=build, patch=settings.patch, core=settings.core)
+        if sources
+        else (),
     )
     if write_data is not None:
         _write_once(write_data / "AreaTrigger.dbc", realm.world.trigger_dbc())

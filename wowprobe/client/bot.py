@@ -8,11 +8,12 @@ from typing import Any, TypeVar, overload
 from wowprobe.client.characters import CharacterScreen
 from wowprobe.client.events import Event, LoggedOut
 from wowprobe.client.keepalive import KeepAlive
+from wowprobe.client.requests import Requests, always
 from wowprobe.client.session import RawMessage
 from wowprobe.client.stream import Expectation, Feed, Stop
 from wowprobe.client.world import World
 from wowprobe.client.world.walker import WalkEnd
-from wowprobe.errors import ActionError, InputError
+from wowprobe.errors import ActionError, InputError, RefusedError
 from wowprobe.position import Position, check_coordinates
 
 E = TypeVar("E", bound=Event | RawMessage)
@@ -52,7 +53,7 @@ class Bot:
 
     @property
     def online(self) -> bool:
-        return self._world.acting.in_world and self._session.error is None
+        return self._world.body.in_world and self._session.error is None
 
     @property
     def latency(self) -> float | None:
@@ -81,12 +82,12 @@ class Bot:
     async def command(self, *lines: str) -> list[str]:
         """Run GM commands, and return the lines of their replies once they have taken effect."""
         self._check_in_world()
-        return await self.chat.command(*lines)
+        return await self._world.commands.run(*lines)
 
     async def barrier(self, *, timeout: float | None = None) -> None:
-        """Wait until the server has handled all that was sent, and any teleport is complete."""
+        """Wait until the server has handled all that was sent, and the bot's state shows it."""
         self._check_in_world()
-        await self._world.barrier.wait(timeout=timeout)
+        await self._world.barrier.settle_within(timeout)
 
     async def stay(self, seconds: float) -> None:
         """Let time pass. Unlike a sleep, this raises if the session ends."""
@@ -141,27 +142,35 @@ class Bot:
 
         An ordinary account takes 20 s. Without `wait`, only an instant logout is waited for.
         """
+        await self._log_out(wait=wait)
+
+    async def _log_out(self, *, wait: bool) -> bool:
+        """Says whether the character has left the world."""
         self._check_in_world()
         session = self._session
         await self._world.body.wait_ready()
-        with session.awaiting("SMSG_LOGOUT_COMPLETE") as complete:
-            answers = ("SMSG_LOGOUT_RESPONSE", "SMSG_LOGOUT_COMPLETE")
-            answer = (await session.request("CMSG_LOGOUT_REQUEST", {}, *answers)).fields
-            if answer.get("refusal"):
-                raise ActionError("The server refuses a logout in combat, or while falling.")
+        requests, done = Requests(session), {"SMSG_LOGOUT_COMPLETE": always}  # it needs no barrier
+        with requests.watching("log out", done, {}) as complete:
+            answers = {"SMSG_LOGOUT_RESPONSE": always, **done}
+            answer = (await requests.ask("log out", "CMSG_LOGOUT_REQUEST", {}, answers)).fields
+            if code := answer.get("refusal"):
+                why = "The server refuses a logout in combat, or while falling."
+                raise RefusedError(why, reason=why, code=code)
             if wait or answer.get("instant"):
                 await session.wait(complete, "the logout", _LOGOUT_TIME + session.timeout)
+            has_left = complete.done()
         self._leave()
+        return has_left
 
     def _leave(self) -> None:
-        if self._world.acting.in_world:
-            self._world.acting.in_world = self._world.body.ready = False
+        if self._world.body.in_world:
+            self._world.body.in_world = self._world.body.ready = False
             self._session.left = True
             self._world.walker.give_up(ActionError("The bot has logged out."))
             self._session.emit(LoggedOut())
 
     def _check_in_world(self) -> None:
-        self._world.acting.check_in_world()
+        self._world.body.check_in_world()
 
 
 def _check_kinds(kinds: tuple[object, ...]) -> None:

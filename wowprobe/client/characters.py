@@ -1,13 +1,22 @@
 """The character screen: listing, creating and deleting an account's characters."""
 
 import hashlib
-import math
 import random
 from dataclasses import dataclass
 from typing import Any
 
+from wowprobe.client.requests import Requests, Tests, always
 from wowprobe.client.session import Session
-from wowprobe.errors import ActionError, DeadlineError, InputError, LoginRefusedError, suggestion
+from wowprobe.client.throttle import Throttle
+from wowprobe.errors import (
+    ActionError,
+    DeadlineError,
+    IgnoredError,
+    InputError,
+    LoginRefusedError,
+    RefusedError,
+    suggestion,
+)
 from wowprobe.log import log
 from wowprobe.position import Position
 from wowprobe.protocol import races
@@ -15,9 +24,8 @@ from wowprobe.protocol.builds import Build
 from wowprobe.protocol.messages import characters as results
 from wowprobe.protocol.races import Class, Gender, Race
 
+_LIST, _LISTED = "CMSG_CHAR_ENUM", "SMSG_CHAR_ENUM"
 _NAME_DRAWS = 5
-_MOST_IN_A_SECOND, _SAFE_SECOND = 3, 1.2
-"""AzerothCore and TrinityCore kick on the fourth list or creation within a second."""
 _LIST_AGAIN = 0.25
 """Seconds. vmangos kicks a player who asks for the list three times in one tick."""
 
@@ -49,10 +57,11 @@ class CharacterScreen:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._asked_at = [-math.inf] * _MOST_IN_A_SECOND
+        self._requests = Requests(session)
+        self._throttles: dict[str, Throttle] = {}
 
     async def list(self) -> list[Character]:
-        reply = await self._ask("CMSG_CHAR_ENUM", {}, "SMSG_CHAR_ENUM")
+        reply = await self._ask(_LIST, {}, {_LISTED: always})
         return [_character(row) for row in reply.characters]
 
     async def create(
@@ -67,9 +76,9 @@ class CharacterScreen:
         fields = looks(self._session.build, race, class_, gender)
         for _ in range(1 if name else _NAME_DRAWS):
             tried = name or _made_up_name()
-            result = await self._change(
-                "CMSG_CHAR_CREATE", "SMSG_CHAR_CREATE", name=tried, **fields
-            )
+            answers = {"SMSG_CHAR_CREATE": always}
+            code = (await self._ask("CMSG_CHAR_CREATE", {"name": tried, **fields}, answers)).result
+            result = results.result_text(self._session.build, code)
             if result == results.CREATED:
                 log.info("Created a character", name=tried)
                 made = await self._settled(tried, exists=True)
@@ -77,15 +86,25 @@ class CharacterScreen:
                 return made
             if not result.startswith("the name"):
                 break
-        raise ActionError(f"Cannot create the character {tried!r}: {result}.")
-
-    async def delete(self, name: str) -> None:
-        result = await self._change(
-            "CMSG_CHAR_DELETE", "SMSG_CHAR_DELETE", guid=(await self.find(name)).guid
+        raise RefusedError(
+            f"Cannot create the character {tried!r}: {result}.", reason=result, code=code
         )
-        if result != results.DELETED:
-            raise ActionError(f"Cannot delete the character {name!r}: {result}.")
-        await self._settled(name, exists=False)
+
+    async def delete(self, name: str | Character) -> None:
+        """Delete a character, given as one of `list` or by its name."""
+        character = name if isinstance(name, Character) else await self.find(name)
+        doing, codes = f"delete the character {character.name!r}", []
+        # The list comes after the answer, if there is one.
+        answers = {"SMSG_CHAR_DELETE": lambda answer: codes.append(answer.result), _LISTED: always}
+        listed = await self._ask("CMSG_CHAR_DELETE", {"guid": character.guid}, answers, _LIST)
+        is_listed = any(row.guid == character.guid for row in listed.characters)
+        if not codes:
+            why = "it is still in the world" if is_listed else "the account has no such character"
+            raise IgnoredError(f"Cannot {doing}: {why}.")
+        if (result := results.result_text(self._session.build, codes[0])) != results.DELETED:
+            raise RefusedError(f"Cannot {doing}: {result}.", reason=result, code=codes[0])
+        if is_listed:
+            await self._settled(character.name, exists=False)
 
     async def find(self, name: str) -> Character:
         """The character with this name, in any letter case."""
@@ -105,17 +124,15 @@ class CharacterScreen:
             await session.sleep(_LIST_AGAIN)
         return found
 
-    async def _change(self, request: str, answer: str, /, **fields: Any) -> str:
-        reply = await self._ask(request, fields, answer)
-        return results.result_text(self._session.build, reply.result)
-
-    async def _ask(self, request: str, fields: dict[str, Any], answer: str) -> Any:
+    async def _ask(
+        self, request: str, fields: dict[str, Any], answers: Tests, marker: str | None = None
+    ) -> Any:
         session = self._session
-        if session.build.caps_requests:
-            turn = max(self._asked_at.pop(0) + _SAFE_SECOND, session.now())
-            self._asked_at.append(turn)
-            await session.sleep(turn - session.now())
-        return (await session.request(request, fields, answer)).fields
+        for name in filter(None, (request, marker)):
+            most = session.core.limits.character_screen
+            if delay := self._throttles.setdefault(name, Throttle(most)).delay(session.now()):
+                await session.sleep(delay)
+        return (await self._requests.ask(request, request, fields, answers, marker=marker)).fields
 
 
 async def choose_character(

@@ -29,7 +29,7 @@ _REALM_ROW = "That address comes from the realmlist table of the server's login 
 async def authenticate(
     session: Session, link: Link, realm: Realm, account: str, key: bytes
 ) -> None:
-    session.handlers.add("SMSG_WARDEN_DATA", partial(_stop_at_warden, session))
+    session.handlers.add("SMSG_WARDEN_DATA", partial(_on_warden, session, link))
     server_seed = await _connect(session, link, realm)
     seed = secrets.token_bytes(4)
     link.advice = (
@@ -117,11 +117,13 @@ async def _wait_out_queue(session: Session, answers: Feed[RawMessage]) -> int:
     )
 
 
-def _stop_at_warden(session: Session, message: object) -> None:
-    session.close(
-        WardenError(
-            "The server started Warden, which wowprobe does not answer. On your test server, set"
-            " Warden.WinEnabled = 0 and Warden.OSXEnabled = 0 (Warden.Enabled = 0 on AzerothCore"
-            " and TrinityCore; Warden.Enable = 0 in cmangos's anticheat.conf)."
-        )
+def _on_warden(session: Session, link: Link, message: object) -> None:
+    warden = session.core.warden
+    error = WardenError(
+        "The server started Warden, which wowprobe does not answer. On your test server,"
+        f" {warden.advice}."
     )
+    if warden.always_starts:  # it stays unanswered, and the server's setting decides
+        link.kicked_for = error
+    else:
+        session.close(error)

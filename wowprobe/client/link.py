@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from wowprobe.client.recording import Recorder
 from wowprobe.client.session import Session
-from wowprobe.errors import DisconnectedError, ProtocolError
+from wowprobe.errors import DisconnectedError, ProtocolError, ServerError
 from wowprobe.protocol.framing import ClientFramer
 
 MAX_UNSENT = 256 * 1024
@@ -29,6 +29,8 @@ class Link(asyncio.Protocol):
         self.framer = ClientFramer(session.build)
         self.advice = "It may not be a world server."
         """What a close by the server would mean at this stage."""
+        self.kicked_for: ServerError | None = None
+        """The likelier reason for a close, if the server has given one ahead."""
         self.closed: asyncio.Future[None] = session.loop.create_future()
         self._session, self._recorder = session, recorder
         self._unsent = b""
@@ -73,7 +75,8 @@ class Link(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         when = " in the middle of a message" if self.framer.mid_message else ""
         self._session.close(
-            DisconnectedError(f"The world server closed the connection{when}. {self.advice}")
+            self.kicked_for
+            or DisconnectedError(f"The world server closed the connection{when}. {self.advice}")
         )
         if not self.closed.done():
             self.closed.set_result(None)

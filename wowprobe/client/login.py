@@ -54,10 +54,11 @@ async def character_screen(
     build: int | str = 5875,
     realm: str | None = None,
     timeout: float = TIMEOUT,
+    core: str | None = None,
 ) -> AsyncIterator[CharacterScreen]:
     """Connect to a realm without entering the world."""
     address = _checked(server, account, password, timeout)
-    session = Session(get_build(build), timeout)
+    session = Session(get_build(build), timeout, core)
     async with _connected(session, address, account, password, realm, None):
         yield CharacterScreen(session)
 
@@ -79,6 +80,7 @@ async def login(
     record: Record = None,
     on_event: Callable[[Event], object] | None = None,
     latch: ExitLatch | None = None,
+    core: str | None = None,
 ) -> AsyncIterator[Bot]:
     """Log in, yield the Bot once it is in the world, and log out afterwards.
 
@@ -86,12 +88,13 @@ async def login(
     pick a character, which is created if the account has none like it. `timeout` is the deadline
     of each wait. `record` is a file for the traffic, or a function that takes its lines.
     `on_event` also hears the events of the login itself. A `latch` that is passed from one login
-    to the next keeps a bot that reconnects inside a volume from claiming it again.
+    to the next keeps a bot that reconnects inside a volume from claiming it again. `core` names
+    the emulator; without it, the bot waits as long as any core of the build needs.
     """
     address, game = _checked(server, account, password, timeout), get_build(build)
     looks(game, race, class_, gender)
     game_data, triggers = _open(data, game)
-    session = Session(game, timeout)
+    session = Session(game, timeout, core)
     if on_event is not None:
         session.listeners.add(Event, on_event)
     if triggers is None and latch is None and session.loop not in _warned:
@@ -108,8 +111,10 @@ async def login(
         chosen = await choose_character(screen, account, character, race, class_, gender)
         latch = latch or ExitLatch(triggers or _NO_TRIGGERS)
         world = World(session, chosen.guid, chosen.name, latch, game_data)
+        world.body.map = chosen.position.map  # MaNGOS Zero names the map only if it is another
         session.send("CMSG_PLAYER_LOGIN", guid=chosen.guid)
         await world.body.wait_ready()
+        await world.commands.accept_whispers()
         bot = Bot(world, screen, keepalive)
         try:
             yield bot

@@ -3,14 +3,15 @@
 import asyncio
 import math
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from wowprobe.client.events import Disconnected, Event
-from wowprobe.client.stream import Listeners
+from wowprobe.client.stream import Listeners, settle
+from wowprobe.cores import get_core
 from wowprobe.errors import DeadlineError, DisconnectedError, ProtocolError, ServerError
 from wowprobe.log import log
 from wowprobe.protocol.builds import Build
@@ -37,18 +38,14 @@ class RawMessage:
         return None if self._layout is None else self._layout.decode(self.body)
 
 
-class Reply(NamedTuple):
-    name: str
-    fields: Any
-
-
 def _nowhere(opcode: int, body: bytes) -> None:
     """Where a session without a connection writes."""
 
 
 class Session:
-    def __init__(self, build: Build, timeout: float) -> None:
+    def __init__(self, build: Build, timeout: float, core: str | None = None) -> None:
         self.build = build
+        self.core = get_core(core, build)
         self.codec = world_codec(build)
         self.timeout = timeout
         self.loop = asyncio.get_running_loop()
@@ -130,41 +127,6 @@ class Session:
     def emit(self, event: Event) -> None:
         self.listeners.publish(event)
 
-    @contextmanager
-    def awaiting(
-        self, *names: str, where: Callable[[Reply], object] | None = None
-    ) -> Iterator["asyncio.Future[Reply]"]:
-        """A future for the first of these messages that `where` accepts. Pass it to `wait`."""
-        came: asyncio.Future[Reply] = self.loop.create_future()
-
-        def handler(name: str) -> Callable[[Any], None]:
-            def offer(fields: Any) -> None:
-                reply = Reply(name, fields)
-                if not came.done() and (where is None or where(reply)):
-                    came.set_result(reply)
-
-            return offer
-
-        stops = [self.handlers.add(name, handler(name)) for name in names]
-        try:
-            yield came
-        finally:
-            for stop in stops:
-                stop()
-
-    async def request(
-        self,
-        name: str,
-        fields: Mapping[str, Any],
-        *replies: str,
-        where: Callable[[Reply], object] | None = None,
-        timeout: float | None = None,
-    ) -> Reply:
-        """Send a message, and wait for the first of `replies` that `where` accepts."""
-        with self.awaiting(*replies, where=where) as came:
-            self.send(name, **fields)
-            return await self.wait(came, f"an answer to {name}", timeout)
-
     async def wait(
         self,
         future: "asyncio.Future[T]",
@@ -200,6 +162,13 @@ class Session:
             await self.wait(self.loop.create_future(), "nothing", seconds)
         except DeadlineError:
             self.check_open()
+
+    async def wait_on(self, future: "asyncio.Future[Any]", seconds: float) -> None:
+        """Sleep, but no longer than until the future is done."""
+        woken = self.loop.create_future()
+        future.add_done_callback(lambda _: settle(woken))
+        with suppress(DeadlineError):
+            await self.wait(woken, "nothing", seconds)
 
     def later(self, seconds: float, action: Callable[..., object], *arguments: object) -> None:
         """Call `action` after so long, unless the session has ended."""

@@ -24,10 +24,21 @@ class Ticker:
         """For each of the latest beats: seconds from when it was due until its work was done."""
         self._phases: list[_Phase] = [{} for _ in range(_PHASES)]
         self._phase_of: dict[Listener, int] = {}
+        self._on_error: dict[Listener, Callable[[Exception], object]] = {}
         self._added = 0
 
-    def add(self, listener: Listener, not_before: float = 0.0) -> None:
-        """Start calling a listener; or wake one that asked to be left alone."""
+    def add(
+        self,
+        listener: Listener,
+        not_before: float = 0.0,
+        on_error: Callable[[Exception], object] | None = None,
+    ) -> None:
+        """Start calling a listener; or wake one that asked to be left alone.
+
+        If it raises, it is stopped, and `on_error` is called.
+        """
+        if on_error is not None:
+            self._on_error[listener] = on_error
         if listener in self._phase_of:
             self._phases[self._phase_of[listener]][listener] = not_before
             return
@@ -44,6 +55,7 @@ class Ticker:
             loop.call_at(due, self._beat, loop, phase, due)
 
     def remove(self, listener: Listener) -> None:
+        self._on_error.pop(listener, None)
         index = self._phase_of.pop(listener, None)
         if index is not None:
             del self._phases[index][listener]
@@ -53,12 +65,15 @@ class Ticker:
     def _beat(self, loop: asyncio.AbstractEventLoop, phase: _Phase, due: float) -> None:
         now = loop.time()
         for listener in [listener for listener, asleep in phase.items() if asleep <= now]:
+            on_error = self._on_error.get(listener)
             try:
                 if listener in phase and (until := listener(now)) and listener in phase:
                     phase[listener] = until
-            except Exception:
+            except Exception as error:
                 self.remove(listener)
                 log.exception("A tick listener failed, and was stopped")
+                if on_error is not None:
+                    on_error(error)
         if phase:
             late = loop.time() - due
             self.lateness.append(late)

@@ -12,6 +12,7 @@ from typing import Any, Literal, TypeVar
 from wowprobe.config.daemon import BotSettings, Schedule
 from wowprobe.config.lint import LintSettings
 from wowprobe.config.toml import convert, read_toml
+from wowprobe.cores import get_core
 from wowprobe.errors import InputError
 from wowprobe.files import expanded
 from wowprobe.protocol.address import Address, parse_address
@@ -38,7 +39,7 @@ class Settings:
     data: str | None = None
     tables: list[str] | str = field(default_factory=list, repr=False)  # a URL may hold a password
     patch: int | None = None
-    core: Literal["vmangos", "cmangos", "mangos", "trinitycore", "azerothcore"] | None = None
+    core: str | None = None
     timeout: float = 15.0
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     log_format: Literal["text", "json"] = "text"
@@ -54,7 +55,7 @@ class Settings:
     def __post_init__(self) -> None:
         parse_address(self.server)
         parse_address(self.listen)
-        get_build(self.build)
+        get_core(self.core, get_build(self.build))
         if not 0 < self.timeout < math.inf:
             raise InputError(f"timeout must be a number of seconds above 0, not {self.timeout}.")
         # These two would be taken for paths, and shown, password and all, as missing files.

@@ -9,10 +9,10 @@ from typing import Any, Literal, Protocol
 from wowprobe.client.bot import Bot
 from wowprobe.client.events import Refused, Teleported, TriggerSent
 from wowprobe.client.login import login
+from wowprobe.client.temporary import Access
 from wowprobe.client.ticker import ticker
 from wowprobe.daemon.scenario import Scenario
 from wowprobe.errors import DeadlineError, WowprobeError
-from wowprobe.probe.temporary import Access
 
 Measure = Literal["login", "round_trip", "portal", "tick_lateness"]
 Stage = Literal["login", "session", "scenario", "round_trip"]
@@ -90,7 +90,7 @@ class Crowd:
         start = bot._session.now()
         with suppress(WowprobeError):  # the end of a session is counted where the bot is played
             try:
-                await bot._world.barrier.wait(trips=1)
+                await bot._world.barrier.round_trip()
             except DeadlineError as error:
                 if bot.online:
                     self._meter.error("round_trip", error)

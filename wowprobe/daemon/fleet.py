@@ -8,6 +8,7 @@ from functools import cache
 from wowprobe.automation.rulebook import RuleBook, load_rules
 from wowprobe.client.characters import looks
 from wowprobe.client.logon import check_credentials
+from wowprobe.client.temporary import Access, numbered
 from wowprobe.config.daemon import BotSettings
 from wowprobe.config.settings import Settings
 from wowprobe.daemon.hub import Hub
@@ -15,7 +16,6 @@ from wowprobe.daemon.keeper import Keeper
 from wowprobe.daemon.prober import Prober, Request
 from wowprobe.dbc import GameData
 from wowprobe.errors import InputError, LoginRefusedError
-from wowprobe.probe.temporary import Access, numbered
 
 
 class Fleet:

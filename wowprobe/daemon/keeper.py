@@ -12,11 +12,11 @@ from wowprobe.automation.runner import run_rules
 from wowprobe.client.bot import Bot
 from wowprobe.client.events import Event, jsonable
 from wowprobe.client.login import login
+from wowprobe.client.temporary import Access
 from wowprobe.daemon.hub import Hub
 from wowprobe.dbc import GameData
 from wowprobe.errors import InputError, LoginRefusedError, WowprobeError
 from wowprobe.log import log
-from wowprobe.probe.temporary import Access
 from wowprobe.triggers.latch import ExitLatch
 
 State = Literal["connecting", "online", "waiting", "stopped"]

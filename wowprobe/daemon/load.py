@@ -5,10 +5,10 @@ import gc
 from collections.abc import Sequence
 from typing import Any
 
+from wowprobe.client.temporary import Access
 from wowprobe.daemon.crowd import Crowd
 from wowprobe.daemon.scenario import Scenario
 from wowprobe.daemon.tally import MEASURES, Tally
-from wowprobe.probe.temporary import Access
 
 LOAD_FORMAT = 1
 _POLL = 0.05

@@ -21,12 +21,12 @@ except ImportError:
     raise InputError("This needs Locust. Install wowprobe with its extra `locust`.") from None
 
 from wowprobe.client.bot import Bot
+from wowprobe.client.temporary import Access
 from wowprobe.config.settings import load_settings
 from wowprobe.daemon.crowd import Crowd, Measure, Stage
 from wowprobe.daemon.scenario import walk_about
 from wowprobe.daemon.tally import describe
 from wowprobe.dbc import GameData
-from wowprobe.probe.temporary import Access
 
 _LEASE, _GRANT, _RETURN = "wowprobe_lease", "wowprobe_grant", "wowprobe_return"
 _PATIENCE = 30.0

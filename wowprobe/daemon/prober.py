@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from wowprobe.client.events import Event
+from wowprobe.client.temporary import Access, numbered
 from wowprobe.config.daemon import Schedule
 from wowprobe.config.settings import Settings
 from wowprobe.config.suite import load_suite
@@ -21,7 +22,6 @@ from wowprobe.probe.knowledge import Knowledge
 from wowprobe.probe.model import Probe, Report, Result
 from wowprobe.probe.plan import plan
 from wowprobe.probe.sweep import Sweep
-from wowprobe.probe.temporary import Access, numbered
 
 KEPT_RUNS = 10
 

@@ -14,7 +14,6 @@ from wowprobe.client.bot import Bot
 from wowprobe.client.events import Arrived
 from wowprobe.errors import InputError
 from wowprobe.position import Position
-from wowprobe.probe.cores import Core
 
 Scenario = Callable[[Bot], Awaitable[object]]
 
@@ -32,7 +31,7 @@ async def walk_about(bot: Bot) -> None:
             home = bot.position
 
 
-def spread_out(scenario: Scenario, yards: float, bots: int, core: Core) -> Scenario:
+def spread_out(scenario: Scenario, yards: float, bots: int) -> Scenario:
     """First a GM teleport to a place of its own, on a square grid that starts at the first bot."""
     side, places = math.isqrt(bots - 1) + 1, count()
     first: list[Position] = []
@@ -42,7 +41,9 @@ def spread_out(scenario: Scenario, yards: float, bots: int, core: Core) -> Scena
         origin, (row, column) = first[0], divmod(next(places), side)
         x = origin.x - math.copysign(row * yards, origin.x)  # towards the middle of the map
         y = origin.y - math.copysign(column * yards, origin.y)
-        await bot.command(core.go.format(map=origin.map, x=x, y=y, z=origin.z))
+        await bot.command(
+            bot._session.core.commands.go.format(map=origin.map, x=x, y=y, z=origin.z)
+        )
         await scenario(bot)
 
     return spread

@@ -1,51 +1,80 @@
 """Walking into a volume, and seeing what comes of it. Nothing here judges."""
 
+import re
+
 from wowprobe.client import events
 from wowprobe.client.events import Event
+from wowprobe.client.requests import LATE_ANSWER
 from wowprobe.client.world.quests import QuestReady
+from wowprobe.client.world.spells import Cast
 from wowprobe.client.world.travel import Travel
 from wowprobe.config.suite import Outcome
 from wowprobe.errors import ProtocolError
 from wowprobe.probe.approach import Approach
+from wowprobe.probe.knowledge import Knowledge
 from wowprobe.probe.model import Hop, Probe, Sighting
 from wowprobe.probe.pilot import Pilot, SetupError
 from wowprobe.triggers.volume import AreaTrigger
 
 HOP_LIMIT = 4
+LONGEST_WAIT = 120
+"""Seconds, for a script's cooldown or its delay."""
 _SAMPLES = 50
 _ANSWERS = {"SMSG_NOTIFICATION", "SMSG_QUESTUPDATE_COMPLETE", *dict(Travel._handlers)}
 """The messages by which a server answers a claim."""
 
 
 async def observe(pilot: Pilot, probe: Probe, volume: AreaTrigger, approach: Approach) -> Sighting:
-    """Walk in. Silence is confirmed by stepping out and in again."""
-    await pilot.prepare(probe, approach.park)
-    may_rest = probe.expects("rested") or not probe.expectations
-    if may_rest and not await pilot.stop_resting(probe, approach.park) and _is_inn(probe):
-        raise SetupError(
-            "already-resting",
-            "The rest flag is set before the step in, as in a capital, so this inn cannot show.",
-            by_design=True,
-        )
-    seen = await _walk_in(pilot, probe, volume, approach, careful=may_rest)
-    if seen.outcome == "silent":
-        await pilot.world.walker.walk([approach.park.point])
-        await pilot.world.barrier.wait(trips=3)
-        if pilot.bot.position.distance_to(approach.park) > 1:  # a script moved the bot late
-            await pilot.prepare(probe, approach.park)
-        seen = await _walk_in(pilot, probe, volume, approach, careful=True)
-        seen.tries = 2
+    """Walk in. A second try confirms silence, and a refusal that is only a line of chat."""
+    script = pilot.known.tables.scripts.get(probe.trigger)
+    may_rest = await _get_ready(pilot, probe, approach)
+    delay = min(script.delay, LONGEST_WAIT) if script else 0
+    patience = LATE_ANSWER if script or probe.expectations else 0
+    first = await _walk_in(pilot, probe, volume, approach, may_rest, delay, patience)
+    if first.outcome != "silent":
+        return first
+    await pilot.world.walker.walk([approach.park.point])
+    cools_down = script is not None and 0 < script.cooldown <= LONGEST_WAIT
+    if script and cools_down and probe.expectations:
+        await pilot.bot.stay(script.cooldown + 1)  # the server counts in whole seconds
+    await pilot.settle()
+    if pilot.bot.position.distance_to(approach.park) > 1:  # a script moved the bot late
+        may_rest = await _get_ready(pilot, probe, approach)
+    seen = await _walk_in(pilot, probe, volume, approach, may_rest, delay, 0)
+    seen.tries, seen.only_at_second_try = 2, seen.outcome != "silent" and not cools_down
+    # A broadcast also comes when no trigger is sent, and seldom twice just after one.
+    answers = [line for line in seen.lines if line in first.lines and line not in pilot.background]
+    if seen.outcome == "silent" and answers:
+        seen.outcome, seen.refusal, seen.text = "refused", "message", answers[0]
     return seen
 
 
-def _is_inn(probe: Probe) -> bool:
-    return any(expected.outcomes == ("rested",) for expected in probe.expectations)
+async def _get_ready(pilot: Pilot, probe: Probe, approach: Approach) -> bool:
+    """Says whether a rest flag would be the trigger's doing."""
+    await pilot.prepare(probe, approach.park)
+    if not probe.expects("rested") and probe.expectations:
+        return probe.trigger in pilot.known.tables.inns or not pilot.core.portals.rest_timer
+    if await pilot.stop_resting(probe, approach.park):
+        return True
+    if any(expected.outcomes == ("rested",) for expected in probe.expectations):
+        raise SetupError(
+            "already-resting",
+            "The character rests before it steps in, as in a capital, so the inn cannot be judged.",
+            by_design=True,
+        )
+    return False
 
 
 async def _walk_in(
-    pilot: Pilot, probe: Probe, volume: AreaTrigger, approach: Approach, *, careful: bool
+    pilot: Pilot,
+    probe: Probe,
+    volume: AreaTrigger,
+    approach: Approach,
+    count_rest: bool,
+    delay: float,
+    patience: float,
 ) -> Sighting:
-    """If `careful`, the server has the bot inside before the claim, and a rest flag counts."""
+    """It waits `delay` seconds for a script's teleport, and `patience` if nothing has come."""
     bot, checker = pilot.bot, pilot.world.checker
     seen = Sighting(bot.position, [bot.position.point])
     held, happened = checker.latch.held, list[Event]()
@@ -53,25 +82,37 @@ async def _walk_in(
 
     def note(event: Event) -> None:
         happened.append(event)
+        if isinstance(event, events.TriggerSent) and event.trigger == probe.trigger:
+            pilot.answers = heard
         if sum(isinstance(e, events.Teleported) for e in happened) >= HOP_LIMIT:
             checker.enabled = False
 
-    stop = bot.on(Event, note)
-    checker.enabled, checker.always_halt = True, careful
-    try:
-        await pilot.world.walker.walk([approach.goal])
+    async def follow_hops() -> None:
         answered = checker.claims
         while checker.halted or checker.claims != answered:  # the landing is inside a volume
             answered = checker.claims
-            await bot.barrier()
+            await pilot.settle()
+
+    heard: list[events.Heard] = []
+    stop = bot.on(Event, note)
+    checker.enabled, checker.always_halt = True, True
+    try:
+        await pilot.world.walker.walk([approach.goal], sight=False)
+        await follow_hops()
+        pilot.answers = None
+        _read(seen, probe, happened, pilot.known, count_rest=count_rest)
+        if seen.claimed_at and (wait := delay or (patience if seen.outcome == "silent" else 0)):
+            await bot.stay(wait + 1 if delay else wait)
+            await pilot.settle()
+            await follow_hops()
+            _read(seen, probe, happened, pilot.known, count_rest=count_rest)
     finally:
-        checker.enabled = False
+        checker.enabled, pilot.answers = False, None
         stop()
     pilot.world.session.check_open()
     if garbled := _ANSWERS & (pilot.world.session.unread - unread).keys():
         raise ProtocolError(f"The server's answer, {min(garbled)}, could not be read.")
-    in_chat = pilot.core.refuses_in_chat and not probe.setup.gm
-    _read(seen, probe, happened, count_rest=careful, count_chat=in_chat)
+    seen.lines = _possible_refusals(heard, probe, pilot.known)
     moved = [e for e in happened if isinstance(e, events.Teleported)]
     seen.path.append((moved[0].origin if moved else bot.position).point)
     if seen.claimed_at is None:
@@ -81,27 +122,38 @@ async def _walk_in(
     return seen
 
 
+def _possible_refusals(heard: list[events.Heard], probe: Probe, known: Knowledge) -> list[str]:
+    rules = known.core.portals
+    kinds = ("notice", "system") if rules.refuses_in_chat and not probe.setup.gm else ("notice",)
+    lines = [line.text for line in heard if line.kind in kinds]
+    return [line for line in lines if not (rules.debug_line and re.match(rules.debug_line, line))]
+
+
 def _read(
-    seen: Sighting, probe: Probe, happened: list[Event], *, count_rest: bool, count_chat: bool
+    seen: Sighting, probe: Probe, happened: list[Event], known: Knowledge, *, count_rest: bool
 ) -> None:
     effects: list[Outcome] = []
-    last, words = None, ("notice", "system") if count_chat else ("notice",)
+    refusals: list[events.Refused] = []
+    seen.hops, seen.moved_on = [], []
+    last, unanswered, spell = None, False, False
     for event in happened:
         ours = last == probe.trigger and not seen.hops
         match event:
             case events.TriggerSent():
-                last = event.trigger
+                last, unanswered, spell = event.trigger, True, False
                 if last == probe.trigger and not seen.hops:
                     seen.claimed_at = event.position
+            case Cast():
+                spell = True
             case events.Teleported() if last is not None:
-                seen.hops.append(Hop(last, event.position))
-                effects.append("teleported")
+                if not seen.hops or (unanswered and _is_portal(last, known, after_spell=spell)):
+                    seen.hops.append(Hop(last, event.position))
+                    effects.append("teleported")
+                elif len(seen.hops) == 1:
+                    seen.moved_on.append(event.position)
+                unanswered = False
             case events.Refused() if ours:
-                seen.refusal = event.reason
-                seen.text = f"{seen.text} {event.text}" if seen.text else event.text
-                effects.append("refused")
-            case events.Heard() if ours and not seen.text and event.kind in words:
-                seen.refusal, seen.text = "message", event.text
+                refusals.append(event)
                 effects.append("refused")
             case events.BattlegroundOffered() if ours:
                 effects.append("battleground")
@@ -111,12 +163,22 @@ def _read(
                 not probe.setup.quests or event.quest in probe.setup.quests
             ):
                 effects.append("quest-credit")
+    if refusals:  # cmangos repeats some after every message of ours
+        seen.refusal = refusals[-1].reason
+        seen.text = " ".join(dict.fromkeys(refusal.text for refusal in refusals))
     if seen.claimed_at is not None:
         # Quest credit can come with any other effect. A message can come with a teleport.
         ranks: list[Outcome] = ["teleported", "refused", "battleground", "rested", "quest-credit"]
         if probe.setup.quests and probe.expects("quest-credit"):
             ranks.insert(0, "quest-credit")
         seen.outcome = next((outcome for outcome in ranks if outcome in effects), "silent")
+
+
+def _is_portal(trigger: int, known: Knowledge, *, after_spell: bool) -> bool:
+    """Whether a teleport that follows this trigger, which the bot landed in, is its doing."""
+    tables = known.tables
+    may_be = trigger in tables.scripts or not tables.teleports
+    return trigger in tables.teleports or (may_be and not after_spell)
 
 
 def _nearest(volume: AreaTrigger, seen: Sighting) -> float:

@@ -1,17 +1,25 @@
-"""The probes that a server's tables call for, with what each should show."""
+"""The probes that a server's tables call for, with what each should show.
 
-from collections.abc import Iterator
+A case that tries one gate meets all the others, so that nothing else can be what refuses it.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from wowprobe.config.suite import Outcome
-from wowprobe.probe.conditions import newcomer_qualifies
+from wowprobe.cores import Gate
+from wowprobe.probe.doors import Door, door_of, stays_on_map, stricter_entrances
 from wowprobe.probe.knowledge import Knowledge
-from wowprobe.probe.model import ENTER, Expectation, Probe, Setup
+from wowprobe.probe.model import ENTER, Doubt, Expectation, Probe, Setup
+from wowprobe.serverdb.conditions import holds
 from wowprobe.serverdb.model import BattlegroundEntrance, ExploreQuest, Inn, Teleport
 
 CASES = (
-    *(ENTER, "no-gate", "under-level", "at-level", "condition", "no-raid", "raid", "quest"),
-    *("ghost-outside", "ghost-inside"),
+    *(ENTER, "no-gate", "under-level", "at-level", "condition", "qualified", "no-raid", "raid"),
+    *("closed", "quest", "ghost-outside", "ghost-inside"),
 )
+LET_IN = ("no-gate", "at-level", "qualified", "raid")
+"""The cases in which a player who meets every gate arrives."""
 _MEANT: dict[type, Outcome] = {
     Teleport: "teleported",
     Inn: "rested",
@@ -28,14 +36,14 @@ def listed_triggers(known: Knowledge) -> set[int]:
 
 def cases(trigger: int, known: Knowledge) -> Iterator[Probe]:
     """`enter` first, if the tables have a row for this trigger."""
-    tables = known.tables
+    tables, door = known.tables, door_of(trigger, known)
 
     def simple(case: str, setup: Setup, outcome: Outcome) -> Probe:
-        return Probe(trigger, case, setup, (Expectation("tables", (outcome,)),))
+        return _let_in(trigger, case, door, setup, Expectation("tables", (outcome,)))
 
     entered = True
     if (teleport := tables.teleports.get(trigger)) is not None:
-        yield from _teleport_cases(teleport, known)
+        yield from _TeleportCases(teleport, door).all()
     elif (inn := tables.inns.get(trigger)) is not None:
         yield simple(ENTER, Setup(gm=True, team=inn.team or "alliance"), "rested")
     elif (gate := tables.battlegrounds.get(trigger)) is not None:
@@ -54,42 +62,91 @@ def cases(trigger: int, known: Knowledge) -> Iterator[Probe]:
         yield simple("quest" if entered else ENTER, setup, "quest-credit")
 
 
-def _teleport_cases(row: Teleport, known: Knowledge) -> Iterator[Probe]:
-    volume = known.triggers.get(row.trigger)
-    here = volume.map if volume else None
-    leads_to = known.kind(row.target.map) if row.target.map != here else None
-    level = max(row.required_level, 1)
-    arrives = Expectation("tables", ("teleported",), row.target)
-    refused = Expectation("tables", ("refused",))
-    not_let_in = Expectation("tables", ("refused", "silent"))
-    gated = Expectation("tables", ("refused",), own_gate=known.core.gates_before_raid)
+def _let_in(trigger: int, case: str, door: Door, who: Setup, expected: Expectation) -> Probe:
+    """A probe whose character meets every gate that holds for it."""
+    known = door.known
+    gates = known.core.portals.gm_is_held_by if who.gm else None
+    who = door.fit(who, gates)
+    doubts = door.doubts(who, gates)
+    script = known.tables.scripts.get(trigger)
+    # Such a script stands in for the row. None can give rest, whatever it asks for.
+    if script and known.is_swallowed(trigger) and expected.outcomes != ("rested",):
+        who = known.meeting(script.condition, who) or who
+        if not holds(script.condition, who):
+            doubts += (Doubt("condition", f"{script.condition}, for its script"),)
+    lacking = ", ".join(doubt.need for doubt in doubts if doubt.certain)
+    skip = f"It needs {lacking}, which no GM command of this core gives." if lacking else None
+    return Probe(trigger, case, who, (replace(expected, doubts=doubts),), skip)
 
-    def probe(case: str, setup: Setup, expected: Expectation, skip: str | None = None) -> Probe:
-        return Probe(row.trigger, case, setup, (expected,), skip)
 
-    yield probe(ENTER, Setup(gm=True), arrives)
-    if level > 1:
-        yield probe("under-level", Setup(level=level - 1), gated)
-    qualifies = newcomer_qualifies(row, known.tables)
-    if qualifies is None:
-        unknown = f"Whether a new character meets condition {row.condition} cannot be told."
-        yield probe("condition", Setup(level=level), gated, unknown)
-        if leads_to == "raid":  # either gate may be the one that answers
-            yield probe("no-raid", Setup(level=level), not_let_in)
-    elif not qualifies:
-        # vmangos says nothing when a condition fails and the row has no message.
-        outcomes: tuple[Outcome, ...] = ("refused",) if row.message else ("refused", "silent")
-        kept_out = Expectation("tables", outcomes, own_gate=gated.own_gate)
-        yield probe("condition", Setup(level=level), kept_out)
-    elif leads_to == "raid":
-        yield probe(
-            "no-raid", Setup(level=level), not_let_in if known.core.refuses_silently else refused
-        )
-        yield probe("raid", Setup(level=level, raid=True), arrives)
-    else:
-        yield probe("at-level" if level > 1 else "no-gate", Setup(level=level), arrives)
-    # A ghost that is taken into the instance where its corpse lies comes back to life, so a door
-    # inside an instance cannot be reached dead.
-    if here is not None and leads_to in ("dungeon", "raid") and known.kind(here) == "world":
-        yield probe("ghost-outside", Setup(gm=True, corpse_map=here), refused)
-        yield probe("ghost-inside", Setup(gm=True, corpse_map=row.target.map), arrives)
+class _TeleportCases:
+    def __init__(self, row: Teleport, door: Door) -> None:
+        self._row, self._door, self._known = row, door, door.known
+        self._player = Setup(level=door.level, raid=bool(door.raid))
+
+    def all(self) -> Iterator[Probe]:
+        door, player = self._door, self._player
+        yield self._arrives(ENTER, Setup(gm=True))
+        if door.closed:
+            yield self._kept_out("closed", {"closed"}, door.fit(player))
+            return
+        # This comes first, as its pass shows that the gates which we cannot work out are open.
+        yield self._arrives(self._name_of_pass(), player)
+        if door.level > 1:
+            yield self._kept_out(
+                "under-level", {"level"}, replace(door.fit(player), level=door.level - 1)
+            )
+        yield from self._condition()
+        if door.raid:
+            yield self._kept_out("no-raid", {"raid"}, replace(door.fit(player), raid=False))
+        yield from self._ghosts()
+
+    def _name_of_pass(self) -> str:
+        door, player = self._door, self._player
+        if door.raid:
+            return "raid"
+        if any(doubt.certain for doubt in door.doubts(player)):
+            return "qualified"
+        return "at-level" if door.level > 1 else "no-gate"
+
+    def _condition(self) -> Iterator[Probe]:
+        door, player = self._door, self._player
+        for who in (player, replace(player, team="horde")):
+            if unmet := {doubt.gate for doubt in door.doubts(who) if doubt.certain}:
+                yield self._kept_out("condition", unmet, who)
+                return
+        if unsure := [doubt for doubt in door.doubts(player) if doubt.gate == "condition"]:
+            skip = f"No character can be made that surely fails it: {unsure[0].need}."
+            yield replace(self._kept_out("condition", {"condition"}, player), skip=skip)
+
+    def _ghosts(self) -> Iterator[Probe]:
+        """A ghost that is taken into the instance where its corpse lies comes back to life, so a
+        door inside an instance cannot be reached dead."""
+        row, known = self._row, self._known
+        volume = known.triggers.get(row.trigger)
+        if volume is None or known.kind(volume.map) != "world" or stays_on_map(row, known):
+            return
+        if known.kind(row.target.map) in ("dungeon", "raid"):
+            as_gm = "ghost" in known.core.portals.gm_is_held_by
+            who = Setup(gm=True) if as_gm else self._player
+            fitted = self._arrives("", who).setup
+            yield self._kept_out("ghost-outside", {"ghost"}, replace(fitted, corpse_map=volume.map))
+            yield self._arrives("ghost-inside", replace(who, corpse_map=row.target.map))
+
+    def _arrives(self, case: str, who: Setup) -> Probe:
+        expected = Expectation("tables", ("teleported",), self._row.target)
+        return _let_in(self._row.trigger, case, self._door, who, expected)
+
+    def _kept_out(self, case: str, gates: Collection[Gate], who: Setup) -> Probe:
+        door, row = self._door, self._row
+        if who.raid and not any(map(door.hides_behind_raid, gates)):
+            who = replace(who, raid=False)
+        held_by = self._known.core.portals.gm_is_held_by if who.gm else None
+        doubts = [doubt for doubt in door.doubts(who, held_by) if doubt.gate not in gates]
+        if not who.gm:
+            others = stricter_entrances(row.trigger, self._known).items()
+            doubts += [replace(d, need=f"{d.need} at {id}") for id, more in others for d in more]
+        silent = any(map(door.may_be_silent, gates))
+        outcomes: tuple[Outcome, ...] = ("refused", "silent") if silent else ("refused",)
+        expected = Expectation("tables", outcomes, gates=frozenset(gates), doubts=tuple(doubts))
+        return Probe(row.trigger, case, who, (expected,))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wowprobe.position import Position
+from wowprobe.probe.doors import door_of, stricter_entrances
 from wowprobe.probe.knowledge import Knowledge
 from wowprobe.probe.model import Cause, Expectation, Probe, Sighting
 from wowprobe.triggers.volume import AreaTrigger
@@ -34,13 +35,20 @@ def likely_causes(
     if seen.outcome == "silent":
         found += _claim_dropped(probe, volume, seen, known)
         found += _row_missing(probe, expected, seen, known)
-    if seen.outcome not in expected.outcomes or (expected.own_gate and seen.refusal == "raid-only"):
+    if seen.outcome not in expected.outcomes or expected.gates:
         found += _other_outcome(probe, expected, seen, known)
     else:
         found += _other_detail(probe, expected, seen, known)
     found = [cause for cause in found if cause.code != "swallowed"] or found  # a last resort
     if (script := known.tables.scripts.get(probe.trigger)) is not None:
         text = f"The script {script.name} runs before the tables are read, and may decide instead."
+        if known.is_swallowed(probe.trigger) and seen.outcome == "silent":
+            where = f" at {script.origin}" if script.origin.file else ""
+            text = (
+                f"It is also bound to the script {script.name}{where}, after which the server reads"
+                " none of its rows for a living player. Remove that binding."
+            )
+            found = [cause for cause in found if cause.stage < EFFECT]
         found.append(Cause("script", EFFECT, text))
     return tuple(found)
 
@@ -74,8 +82,9 @@ def _claim_dropped(
     probe: Probe, volume: AreaTrigger, seen: Sighting, known: Knowledge
 ) -> Iterator[Cause]:
     at = seen.claimed_at or seen.parked
-    slack = known.tables.inn_slack if probe.expects("rested") else known.tables.slack
     theirs = server_volume(volume, seen, known)
+    tolerance = known.core.portals.tolerance
+    slack = tolerance.yards(sphere=(theirs or volume).is_sphere, inn=probe.expects("rested"))
     if seen.view and seen.view.center is None:
         text = "The server does not know this id. Add its volume to the server's table or DBC."
         yield Cause("server-no-volume", CLAIM, text)
@@ -130,16 +139,31 @@ def _other_outcome(
     probe: Probe, expected: Expectation, seen: Sighting, known: Knowledge
 ) -> Iterator[Cause]:
     view, setup = seen.view, probe.setup
-    let_through = seen.outcome == "teleported" or seen.refusal == "raid-only"
+    behind = door_of(probe.trigger, known).gates_behind(seen)
+    a_later_gate = seen.outcome == "refused" and any(
+        known.comes_before(gate, other) for gate in expected.gates for other in behind
+    )
+    level_is_lower = bool(view and view.target and setup.level and view.level <= setup.level)
+    no_level_gate = expected.gates == {"level"} and level_is_lower
+    let_through = seen.outcome == "teleported" or no_level_gate or a_later_gate
+    stricter = stricter_entrances(probe.trigger, known)
     if "refused" in expected.outcomes and let_through:
         text = "A gate that should keep this character out is missing."
-        if view and view.target and setup.level and view.level <= setup.level:
+        if view and no_level_gate:
             text += f" The running server requires level {view.level}."
         yield Cause("gate-missing", EFFECT, text)
     elif seen.outcome == "rested" and view and view.target:
         text = "It has an inn row too, which the server handles first and stops at. Remove one."
         yield Cause("dead-teleport", EFFECT, text)
-    elif seen.refusal == "raid-only":
+    elif stricter and not setup.gm and not expected.gates and seen.outcome in ("refused", "silent"):
+        other, more = next(iter(stricter.items()))
+        text = (
+            f"The server checks a teleport a second time, against the map's strictest entrance."
+            f" That is {other}, which needs {' and '.join(doubt.need for doubt in more)}. Give"
+            " the two rows the same gates."
+        )
+        yield Cause("stricter-entrance", EFFECT, text)
+    elif seen.outcome == "refused" and behind == {"raid"}:
         text = "The server takes the destination for a raid. Check the map's type."
         yield Cause("raid-gate", EFFECT, text)
     elif seen.outcome == "refused":

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from wowprobe.client.login import list_realms
-from wowprobe.errors import ActionError, LoginRefusedError, ServerError, WardenError
+from wowprobe.client.temporary import Access
+from wowprobe.errors import LoginRefusedError, RefusedError, ServerError, WardenError
 from wowprobe.log import log
 from wowprobe.probe.knowledge import Knowledge
 from wowprobe.probe.pilot import Pilot
-from wowprobe.probe.temporary import Access
 from wowprobe.probe.witness import server_view, stored_position
 
 T = TypeVar("T")
@@ -58,7 +58,11 @@ async def examine(
                 step, "ok", f"A new character entered at {known.place(pilot.bot.position)}."
             )
             await pilot.bot.stay(_WARDEN_DELAY)
-            yield Check("warden", "ok", "The server did not start it.")
+            stays = pilot.core.warden.always_starts
+            text = "It is left unanswered." if stays else "The server did not start it."
+            yield Check("warden", "ok", text)
+            step = "core"
+            identity = await _core(pilot)
             step = "gm rights"
             rights = await _rights(pilot)
             yield rights
@@ -67,6 +71,7 @@ async def examine(
                 yield await _movement(pilot)
                 if check := await _same_volumes(pilot):
                     yield check
+            yield identity
         except ServerError as error:
             name = "warden" if isinstance(error, WardenError) else step
             yield Check(name, "failed", str(error), by_server=True)
@@ -94,19 +99,32 @@ def _data(known: Knowledge) -> Check:
     return Check("data", "ok", f"{len(known.triggers)} triggers.{rows * bool(tables.teleports)}")
 
 
+async def _core(pilot: Pilot) -> Check:
+    told, said = pilot.core, await pilot.world.commands.ask_core()
+    if not told.is_guess and said not in (None, told.name):
+        text = f"The server says that it is {said}, but --core or the tables say {told.name}."
+        return Check("core", "warning", text)
+    await pilot.recognise_core()
+    if (core := pilot.core).is_guess:
+        return Check(
+            "core", "warning", f"It is not known, and taken for {core.title}. Give --core."
+        )
+    untried = " What wowprobe knows of it is from its source, and has met no real server."
+    return Check("core", "ok", f"{core.title}.{'' if core.tried else untried}")
+
+
 async def _rights(pilot: Pilot) -> Check:
-    core = pilot.core
     try:
         await pilot.check_rights()
+        await pilot.run(pilot.core.commands.add_quest.format(quest=_NO_SUCH_QUEST))
     except LoginRefusedError as error:
         return Check("gm rights", "failed", str(error))
-    try:
-        await pilot.run(core.add_quest.format(quest=_NO_SUCH_QUEST))
-    except ActionError:
-        text = f"Enough for portals. Explore quests need an account of level {core.security}."
-        return Check("gm rights", "warning", text)
-    untried = f" Those for {core.name} are taken from its source, and have met no real server."
-    return Check("gm rights", "ok", f"The set-up commands are allowed.{untried * (not core.tried)}")
+    except RefusedError as error:
+        if pilot.world.commands.is_unavailable(error):
+            level = pilot.core.accounts.security
+            text = f"Enough for portals. Explore quests need an account of level {level}."
+            return Check("gm rights", "warning", text)
+    return Check("gm rights", "ok", "The set-up commands are allowed.")
 
 
 async def _movement(pilot: Pilot) -> Check:
@@ -115,7 +133,9 @@ async def _movement(pilot: Pilot) -> Check:
     await bot.barrier()
     stored = await stored_position(pilot)
     if stored is None:
-        return Check("movement", "warning", f"`{pilot.core.where}` gave no position to compare.")
+        return Check(
+            "movement", "warning", f"`{pilot.core.commands.where}` gave no position to compare."
+        )
     if stored.distance_to(bot.position) > 0.1:
         text = f"The bot is at {bot.position}, but the server has {stored}. Check its anti-cheat."
         return Check("movement", "failed", text)

@@ -1,9 +1,11 @@
 """From what was expected and what was seen to a verdict."""
 
 from wowprobe.config.suite import Outcome
+from wowprobe.probe.attempt import LONGEST_WAIT
 from wowprobe.probe.causes import CHECK, EFFECT, likely_causes
+from wowprobe.probe.doors import door_of
 from wowprobe.probe.knowledge import Knowledge
-from wowprobe.probe.model import Cause, Expectation, Probe, Result, Sighting, Status
+from wowprobe.probe.model import Cause, Doubt, Expectation, Probe, Result, Sighting, Status
 from wowprobe.probe.stages import evidence, stages
 from wowprobe.triggers.volume import AreaTrigger
 
@@ -24,7 +26,7 @@ _SAYS = {
 }
 
 
-def mismatch(expected: Expectation, seen: Sighting, known: Knowledge) -> str | None:
+def mismatch(probe: Probe, expected: Expectation, seen: Sighting, known: Knowledge) -> str | None:
     """What should have been, if what was seen is something else."""
     source = _SAYS.get(expected.source, "we expect")
     wanted, landed = expected.landing, seen.landed
@@ -33,8 +35,13 @@ def mismatch(expected: Expectation, seen: Sighting, known: Knowledge) -> str | N
             return "it should have done something"
         where = f" to {known.place(wanted)}" if wanted else ""
         return f"{source} {_WANTED[expected.outcomes[0]]}{where}"
-    if expected.own_gate and seen.refusal == "raid-only":
-        return f"{source} the portal's own gate to refuse first"
+    if expected.gates and not expected.gates & door_of(probe.trigger, known).gates_behind(seen):
+        return f"{source} the {' or '.join(sorted(expected.gates))} gate to refuse"
+    if (
+        _doubts(probe, expected, seen, known)
+        and _has_level_gate(probe, expected, seen, known) is False
+    ):
+        return f"{source} the level gate to refuse"
     if wanted and landed and (gap := landed.distance_to(wanted)) > expected.tolerance:
         return f"{source} {known.place(wanted)}" + f", {gap:,.1f} yd away" * (
             wanted.map == landed.map
@@ -52,11 +59,53 @@ def _words(text: str) -> str:
 def unmet(probe: Probe, seen: Sighting, known: Knowledge) -> tuple[Expectation, str] | None:
     """The first expectation that does not hold, and why."""
     for expected in probe.expectations:
-        if why := mismatch(expected, seen, known):
+        if why := mismatch(probe, expected, seen, known):
             return expected, why
     if len(seen.hops) > 1:
         chain = " -> ".join(str(hop.trigger) for hop in seen.hops)
         return Expectation("request", (seen.outcome,)), f"that is inside another portal: {chain}"
+    return None
+
+
+def needs_server_view(probe: Probe, seen: Sighting, known: Knowledge) -> bool:
+    """Whether the running server's own row could explain or settle the verdict."""
+    doubted = any(_doubts(probe, expected, seen, known) for expected in probe.expectations)
+    return doubted or unmet(probe, seen, known) is not None
+
+
+def _doubts(probe: Probe, expected: Expectation, seen: Sighting, known: Knowledge) -> list[Doubt]:
+    """The gates, other than the one that is tried, which may be what kept the character out."""
+    if seen.outcome not in ("refused", "silent") or not expected.doubts:
+        return []
+    possible = door_of(probe.trigger, known).gates_behind(seen)
+    if seen.outcome == "silent":
+        possible.add("condition")  # a script's own is silent on any core
+    doubts = [doubt for doubt in expected.doubts if doubt.gate in possible]
+    if not expected.gates or expected.gates & possible:
+        return doubts
+    # The gate that is tried did not answer. Only one that comes before it excuses that.
+    return [d for d in doubts if all(known.comes_before(d.gate, gate) for gate in expected.gates)]
+
+
+def _has_level_gate(
+    probe: Probe, expected: Expectation, seen: Sighting, known: Knowledge
+) -> bool | None:
+    """What the running server's own row says, if this tries the level gate and that was asked."""
+    view, level = seen.view, probe.setup.level
+    if expected.gates != {"level"} or not (view and view.target and level):
+        return None
+    return None if known.core.schema.level_is_a_condition else view.level > level
+
+
+def _other_gate(probe: Probe, seen: Sighting, known: Knowledge) -> str | None:
+    """Why a character that was kept out shows nothing of what this case is for."""
+    for expected in probe.expectations:
+        doubts = _doubts(probe, expected, seen, known)
+        earlier = any(known.comes_before(doubt.gate, "level") for doubt in doubts)
+        verdict = _has_level_gate(probe, expected, seen, known)
+        if doubts and (verdict is None or (verdict and earlier)):
+            needs = ", ".join(dict.fromkeys(doubt.need for doubt in doubts))
+            return f"That may be another gate's answer, as the way in also needs {needs}."
     return None
 
 
@@ -84,7 +133,7 @@ def judge(probe: Probe, seen: Sighting, volume: AreaTrigger, known: Knowledge) -
         causes = likely_causes(probe, problem[0], seen, volume, known)
         happened = f"{happened}, but {problem[1]}"
         status, message = "failed", f"{happened}. {causes[0].text}"
-    elif seen.tries > 1 and seen.outcome != "silent":
+    elif seen.only_at_second_try:
         status, message = "flaky", f"{happened}, {probe.setup}, but only at the second try."
     else:
         status, message = "passed", f"{happened}, {probe.setup}.{_remark(probe, seen, known)}"
@@ -109,11 +158,27 @@ def _nothing_to_judge(
 ) -> str | None:
     """Silence proves nothing by itself. It passes only where a gate or a suite calls for it."""
     sources = {expected.source for expected in probe.expectations}
+    script = known.tables.scripts.get(probe.trigger)
+    differs = any(
+        e.source != "tables" and mismatch(probe, e, seen, known) for e in probe.expectations
+    )
+    if not differs and (reason := _other_gate(probe, seen, known)):
+        return reason
+    if script and not as_expected:
+        only_script = known.tables.rows(probe.trigger).keys() == {"script"}
+        if seen.outcome == "silent" and only_script and script.cooldown > LONGEST_WAIT:
+            return f"Its script may be on its cooldown of {script.cooldown} s, too long to wait."
+        stands_in = sources == {"tables"} and known.is_swallowed(probe.trigger)
+        if stands_in and seen.outcome == "teleported" and len(seen.hops) == 1:
+            return (
+                f"Its script, {script.name}, decides in place of its row. Say what to expect in a"
+                " suite or a baseline."
+            )
     if as_expected and seen.outcome in ("silent", "not-entered"):
         if not sources:
             return "Nothing is expected of this volume."
         if sources == {"baseline"} and (probe.setup.gm or seen.outcome == "not-entered"):
-            return "So it was in the baseline."
+            return "The baseline has the same, and nothing else is expected of it."
     if seen.outcome == "not-entered" and seen.other is not None and seen.landed is not None:
         landings = [e for e in probe.expectations if e.landing is not None]
         if landings and all(
@@ -127,6 +192,8 @@ def _remark(probe: Probe, seen: Sighting, known: Knowledge) -> str:
     row = known.tables.teleports.get(probe.trigger)
     if seen.outcome == "silent" and not probe.setup.gm:
         return " The character is kept out, but is not told why."
+    if seen.moved_on:
+        return f" A spell or a script then moved the bot to {known.place(seen.moved_on[-1])}."
     if seen.outcome == "teleported" and row is None and known.tables.teleports:
         return " The tables have no teleport row for it: this is a script's doing."
     if (

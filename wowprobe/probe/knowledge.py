@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from wowprobe.config.settings import Settings
+from wowprobe.cores import Core, Gate, get_core
 from wowprobe.dbc import GameData
 from wowprobe.position import Position
-from wowprobe.probe.cores import Core, choose_core
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb import ServerTables, load_tables
+from wowprobe.serverdb.conditions import C, Need, meeting
 from wowprobe.serverdb.model import Dropped, Script
 from wowprobe.triggers.maps import MapKind
 from wowprobe.triggers.table import TriggerTable
@@ -29,13 +30,16 @@ class Knowledge:
         tables: ServerTables | None = None,
         core: str | None = None,
     ) -> "Knowledge":
-        return cls(build, choose_core(core, build, tables), data, tables or ServerTables())
+        tables = tables or ServerTables()
+        return cls(build, get_core(core or tables.core, build), data, tables)
 
     @classmethod
     def from_settings(cls, settings: Settings) -> "Knowledge":
         build, sources = settings.game_build, settings.table_sources
         data = GameData(settings.data, build) if settings.data else TriggerTable(())
-        tables = load_tables(sources, build=build, patch=settings.patch) if sources else None
+        tables = None
+        if sources:
+            tables = load_tables(sources, build=build, patch=settings.patch, core=settings.core)
         return cls.of(build, data, tables, settings.core)
 
     @property
@@ -46,6 +50,18 @@ class Knowledge:
     def dropped(self) -> list[Dropped]:
         """The rows with an effect of their own that the server's loader turns down."""
         return [each for each in self.tables.dropped if not isinstance(each.row, Script)]
+
+    def meeting(self, need: Need, who: C) -> C | None:
+        return meeting(need, who, can_reward=self.core.commands.reward_quest is not None)
+
+    def comes_before(self, gate: Gate, other: Gate) -> bool:
+        order = list(self.core.portals.gates)
+        return gate in order and other in order and order.index(gate) < order.index(other)
+
+    def is_swallowed(self, trigger: int) -> bool:
+        """Whether a script always keeps the server from reaching this trigger's rows."""
+        script = self.tables.scripts.get(trigger)
+        return script is not None and script.name in self.core.portals.swallowing_scripts
 
     def client_kind(self, map: int) -> MapKind | None:
         info = self.data.maps.get(map) if isinstance(self.data, GameData) else None

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from wowprobe.client.events import jsonable
 from wowprobe.config.suite import TOLERANCE, Outcome
+from wowprobe.cores import Gate
 from wowprobe.position import Point, Position
 from wowprobe.serverdb.model import Team
 from wowprobe.triggers.volume import AreaTrigger
@@ -29,6 +30,9 @@ class Setup:
     corpse_map: int | None = None
     """If given, the character is a ghost whose corpse lies on this map."""
     raid: bool = False
+    rewarded: tuple[int, ...] = ()
+    """Quests that it has handed in."""
+    auras: tuple[int, ...] = ()
 
     def __str__(self) -> str:
         parts = [
@@ -37,10 +41,22 @@ class Setup:
             self.team == "horde" and "as Horde",
             self.quests and f"with quest {', '.join(map(str, self.quests))}",
             self.items and f"with item {', '.join(map(str, self.items))}",
+            self.rewarded and f"having handed in quest {', '.join(map(str, self.rewarded))}",
+            self.auras and f"with aura {', '.join(map(str, self.auras))}",
             self.corpse_map is not None and f"as a ghost with its corpse on map {self.corpse_map}",
             self.raid and "in a raid of two",
         ]
         return ", ".join(part for part in parts if isinstance(part, str))
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A gate that is not the one being tried, and that the character may not meet."""
+
+    gate: Gate
+    need: str
+    certain: bool = False
+    """It surely does not."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +67,9 @@ class Expectation:
     landing: Position | None = None
     tolerance: float = TOLERANCE
     message: str | None = None
-    own_gate: bool = False
-    """The refusal has to come from the portal's row, and not from the raid check behind it."""
+    gates: frozenset[Gate] = frozenset()
+    """The refusal has to come from one of these."""
+    doubts: tuple[Doubt, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -107,11 +124,16 @@ class Sighting:
     nearest: float = 0.0
     """Yards between the path and the volume."""
     hops: list[Hop] = field(default_factory=list)
-    """Each teleport that followed. More than one is a bounce."""
+    """Each teleport that a trigger caused. More than one is a bounce."""
+    moved_on: list[Position] = field(default_factory=list)
+    """Where the bot was taken after the first, by a spell or a script and with no trigger."""
+    lines: list[str] = field(default_factory=list)
+    """What the server said just after the trigger, which may have been a broadcast."""
     refusal: str | None = None
     """`Refused.reason`."""
     text: str | None = None
     tries: int = 1
+    only_at_second_try: bool = False
     stored: Position | None = None
     """Where the server had the bot afterwards, if it was asked."""
     view: ServerView | None = None
@@ -119,6 +141,14 @@ class Sighting:
     @property
     def landed(self) -> Position | None:
         return self.hops[0].landed if self.hops else None
+
+    def take_landing(self, wanted: Position) -> None:
+        """A script and a row may both teleport, in either order. Put first the one meant."""
+        if self.hops and self.moved_on:
+            places = [self.hops[0].landed, *self.moved_on]
+            nearest = places.index(min(places, key=wanted.distance_to))
+            self.hops[0] = Hop(self.hops[0].trigger, places[nearest])
+            self.moved_on = places[nearest + 1 :]
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,16 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from wowprobe.errors import DisconnectedError, ServerError, WowprobeError
+from wowprobe.client.temporary import Access
+from wowprobe.errors import ServerError, WowprobeError
 from wowprobe.files import write_atomically
 from wowprobe.log import log
+from wowprobe.probe.cases import LET_IN
 from wowprobe.probe.judge import mismatch, unprepared, what_happened
 from wowprobe.probe.knowledge import Knowledge
 from wowprobe.probe.model import ENTER, Cause, Change, Probe, Report, Result
 from wowprobe.probe.pilot import Pilot
 from wowprobe.probe.runner import run_probe
-from wowprobe.probe.temporary import Access
 
 _LONGEST_RECORDING = 4000
 """Messages. A session is renewed past this, so that a failure's recording stays small."""
@@ -82,8 +83,11 @@ class Sweep:
         alone = [probe for probe in runnable if not probe.setup.raid]
         jobs = [_Job(list(probes)) for _, probes in groupby(alone, lambda probe: probe.trigger)]
         jobs.sort(key=lambda job: (job.probes[0].setup.team, -len(job.probes)))
-        raids = [_Job([probe]) for probe in runnable if probe.setup.raid]
-        await _together(map(self._start, self._pilots[: max(len(jobs), 2 * bool(raids))]))
+        in_raid = [probe for probe in runnable if probe.setup.raid]
+        raids = [_Job(list(probes)) for _, probes in groupby(in_raid, lambda probe: probe.trigger)]
+        if runnable and self._known.core.is_guess:
+            await self._recognise_core()
+        await _together(map(self._start, self._pilots[: max(len(jobs), 2 * len(raids))]))
         while jobs:  # a job that meets the limit comes back for the next account
             await _together(self._work(jobs, pilot, None) for pilot in self._pilots)
         pairs = list(zip(self._pilots[0::2], self._pilots[1::2], strict=False))
@@ -104,6 +108,14 @@ class Sweep:
             self._finish(unprepared(probe, "skipped", "cannot-try", text))
         return probe.key in self._results
 
+    async def _recognise_core(self) -> None:
+        first = self._pilots[0]
+        await first.board()
+        await first.recognise_core()
+        self._known = first.known
+        for pilot in self._pilots:
+            pilot.known = first.known
+
     async def _start(self, pilot: Pilot) -> None:
         await pilot.board()
         await pilot.check_rights()
@@ -115,7 +127,7 @@ class Sweep:
             jobs.remove(job)
             pilot.used_up = pilot.used_up or len(pilot.traffic) > _LONGEST_RECORDING
             for probe in job.probes:
-                result = self._blocked(probe) or await self._try(pilot, mate, probe)
+                result = self._blocked(probe) or await self._try(pilot, mate, self._sure(probe))
                 if result.sighting and result.sighting.refusal == "instance-limit":
                     limited = job.limited | {pilot.account}
                     if len(limited) < (accounts or len(self._pilots)):
@@ -123,6 +135,17 @@ class Sweep:
                         continue
                     result = self._over_limit(result)
                 self._finish(result, pilot)
+
+    def _sure(self, probe: Probe) -> Probe:
+        """A gate that we cannot work out is open, if it has let a like character through."""
+        let_in = (self._results.get((probe.trigger, case)) for case in LET_IN)
+        passed = [result.probe for result in let_in if result and result.status == "passed"]
+        met = {doubt for other in passed for e in other.expectations for doubt in e.doubts}
+        expectations = tuple(
+            replace(e, doubts=tuple(doubt for doubt in e.doubts if doubt not in met))
+            for e in probe.expectations
+        )
+        return replace(probe, expectations=expectations)
 
     def _blocked(self, probe: Probe) -> Result | None:
         """A gate cannot be judged on a portal that does not work without it."""
@@ -153,7 +176,9 @@ class Sweep:
                 result = await run_probe(pilot, mate, probe, explain=self._explain)
             except ServerError as error:
                 self._note_suspects()
-                lost, traffic, pilot.used_up = error, pilot.traffic, True
+                lost = error
+                for each in filter(None, (pilot, mate)):
+                    each.used_up = True
                 log.warning("Lost the server during a probe", probe=str(probe), reason=str(error))
                 continue
             if lost is not None and result.status == "passed":
@@ -162,9 +187,7 @@ class Sweep:
             break
         else:
             text = f"Both tries broke off. {lost}"
-            claimed = any("CMSG_AREATRIGGER" in line for line in traffic)
-            ours = not (claimed and isinstance(lost, DisconnectedError))
-            result = unprepared(probe, "error" if ours else "failed", "connection-lost", text)
+            result = unprepared(probe, "error", "connection-lost", text)
         result.seconds = clock() - start
         return result
 
@@ -192,7 +215,7 @@ class Sweep:
     def _over_limit(self, result: Result) -> Result:
         text = (
             "Every account has entered as many instances as the server allows in an hour."
-            f" Give more --bots, or raise {self._known.core.limit_setting}."
+            f" Give more --bots, or {self._known.core.portals.limit_advice}."
         )
         causes = (Cause("instance-limit", 4, text),)
         return replace(result, status="skipped", message=text, causes=causes, stages=())
@@ -219,7 +242,9 @@ class Sweep:
         if seen is None or result.cause == "instance-limit":
             return
         for expected in result.probe.expectations:
-            if expected.source == "baseline" and (why := mismatch(expected, seen, self._known)):
+            if expected.source == "baseline" and (
+                why := mismatch(result.probe, expected, seen, self._known)
+            ):
                 text = f"{what_happened(seen, self._known)}, but {why}."
                 yield Change(result.trigger, result.case, text)
 

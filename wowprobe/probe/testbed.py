@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 
 from wowprobe.client.bot import Bot
+from wowprobe.client.temporary import Access, temporary_bot
 from wowprobe.config.suite import SuiteEntry
 from wowprobe.config.toml import convert
 from wowprobe.errors import InputError
@@ -13,7 +14,6 @@ from wowprobe.probe.knowledge import Knowledge
 from wowprobe.probe.model import Result
 from wowprobe.probe.plan import plan
 from wowprobe.probe.sweep import Sweep
-from wowprobe.probe.temporary import Access, temporary_bot
 from wowprobe.text import printable
 
 

@@ -16,15 +16,15 @@ _PLACE = rf"\S* Map (\d+) X:{_NUMBER} Y:{_NUMBER} Z:{_NUMBER}"
 
 async def stored_position(pilot: Pilot) -> Position | None:
     with suppress(ActionError):
-        return _position(_GPS.search("\n".join(await pilot.run(pilot.core.where))))
+        return _position(_GPS.search("\n".join(await pilot.run(pilot.core.commands.where))))
     return None
 
 
 async def server_view(pilot: Pilot, trigger: int) -> ServerView | None:
     """None if the core has no such command, or answers in words that we do not know."""
-    if pilot.core.describe is not None:
+    if (describe := pilot.core.commands.describe) is not None:
         with suppress(ActionError):
-            return read_view(trigger, await pilot.run(pilot.core.describe.format(trigger=trigger)))
+            return read_view(trigger, await pilot.run(describe.format(trigger=trigger)))
     return None
 
 

@@ -22,8 +22,6 @@ class Build:
     moves_name_mover: bool
     """The client's movement messages start with the mover's guid."""
     time_sync: bool
-    caps_requests: bool = False
-    """A core of this build kicks a client that sends over 100 of one message in a second."""
 
     def pick(self, vanilla: T, tbc: T, wrath: T) -> T:
         """This build's column of a per-build table."""
@@ -35,7 +33,7 @@ class Build:
 
 VANILLA = Build(5875, "1.12.1", (1, 12, 1), 0, 60, 3, "add-xor", False, False, False)
 TBC = Build(8606, "2.4.3", (2, 4, 3), 1, 70, 8, "add-xor-hmac", False, False, True)
-WRATH = Build(12340, "3.3.5a", (3, 3, 5), 2, 80, 8, "rc4", True, True, True, True)
+WRATH = Build(12340, "3.3.5a", (3, 3, 5), 2, 80, 8, "rc4", True, True, True)
 BUILDS = (VANILLA, TBC, WRATH)
 
 

@@ -73,6 +73,8 @@ class Fields:
         self.skills = range(self.xp + 2, self.xp + 2 + 384, 3)
         self.explored = b.pick(range(1111, 1175), range(1332, 1460), range(1041, 1169))
         self.money = b.pick(1176, 1461, 1170)
+        self.player_bytes = b.pick(1222, 1486, 1197)
+        """The third byte from the lowest says which action bars are shown."""
         self.ammo = b.pick(1223, 1487, 1198)
 
         self.noticed = frozenset(

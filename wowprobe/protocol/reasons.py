@@ -1,10 +1,17 @@
 """Why a server turns an action down, in a player's words."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from wowprobe.protocol.builds import Build
 
 _Codes = int | tuple[int | None, int | None, int | None]
+
+
+class Reason(NamedTuple):
+    text: str
+    code: int | None = None
+    """The server's own number for it."""
 
 
 class Reasons:
@@ -18,6 +25,13 @@ class Reasons:
 
     def text(self, b: Build, code: int) -> str:
         return self.table(b).get(code) or f"the server's reason {code}"
+
+    def of(self, b: Build, code: int) -> Reason:
+        return Reason(self.text(b, code), code)
+
+    def known(self, b: Build, code: int) -> Reason | None:
+        """For a message that also has codes which are no refusal."""
+        return self.of(b, code) if code in self.table(b) else None
 
     def code(self, b: Build, text: str) -> int | None:
         return next(code for code, known in self.table(b).items() if known == text)

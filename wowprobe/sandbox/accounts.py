@@ -31,6 +31,7 @@ class Character:
     position: Position
     level: int = 1
     flags: int = 0
+    action_bars: int = 0
     instances: dict[int, int] = field(default_factory=dict)
     """The instance that the character is bound to, by map."""
     xp: int = 0

@@ -217,6 +217,7 @@ class Player:
             at.player_flags: who.flags,
             at.xp: who.xp,
             at.money: who.money,
+            at.player_bytes: who.action_bars << 16,
         }
         for slot, (quest, state) in who.quests.items():
             fields |= at.quest_words(at.quests[slot], quest, state)

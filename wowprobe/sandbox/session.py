@@ -12,6 +12,19 @@ def _played_time(player: Player, name: str, request: Any) -> None:
     player.send("SMSG_PLAYED_TIME")
 
 
+def _raid_info(player: Player, name: str, request: Any) -> None:
+    player.send("SMSG_RAID_INSTANCE_INFO", lockouts=[])
+
+
+def _action_bars(player: Player, name: str, request: Any) -> None:
+    player.character.action_bars = request.bars
+
+
+def _swing(player: Player, name: str, request: Any) -> None:
+    """Nobody here can be attacked."""
+    player.send("SMSG_ATTACKSTOP", attacker=player.guid, victim=0, dead=0)
+
+
 def _name(player: Player, name: str, request: Any) -> None:
     if (other := player.realm.players.get(request.guid)) is not None:
         fields = {
@@ -41,6 +54,9 @@ def _logout(player: Player, name: str, request: Any) -> None:
 
 HANDLERS = {
     "CMSG_PLAYED_TIME": _played_time,
+    "CMSG_REQUEST_RAID_INFO": _raid_info,
+    "CMSG_SET_ACTIONBAR_TOGGLES": _action_bars,
+    "CMSG_ATTACKSWING": _swing,
     "CMSG_NAME_QUERY": _name,
     "CMSG_SET_SELECTION": _select,
     "CMSG_LOGOUT_REQUEST": _logout,

@@ -1,6 +1,6 @@
 """The tables that we read, in any core."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 
@@ -34,7 +34,10 @@ OURS: Mapping[str, Known] = {
         "name",
     ),
     "areatrigger_template": Known(
-        "id build", "map_id", "x y z radius box_x box_y box_z box_orientation"
+        "id build",
+        "map_id cooldown condition_id script_id",
+        "x y z radius box_x box_y box_z box_orientation",
+        "name script_name",
     ),
     "areatrigger": Known("entry", "map", "x y z radius length width height orientation"),
     "areatrigger_scripts": Known("entry", texts="scriptname", usual="entry scriptname"),
@@ -49,14 +52,20 @@ MIGRATIONS = "migrations"
 """vmangos's list of the migrations that a database has had."""
 
 AUXILIARY: Mapping[str, str] = {
-    "conditions": "condition_entry",
+    "conditions": "condition_entry sourcetypeorreferenceid",
+    "disables": "sourcetype",
     "access_requirement": "level_min",
     "dungeon_access_template": "min_level",
     "dungeon_access_requirements": "requirement_type",
     "db_version": "structure",
     MIGRATIONS: "id",
 }
-"""Tables that only add detail, each with a column that tells it from another core's namesake.
+"""Tables that only add detail, each with columns of which one tells it from a namesake.
 
 One that cannot be followed is given up. That is an error only if one of ours depends on it.
 """
+
+
+def is_namesake(table: str, columns: Collection[str]) -> bool:
+    """Whether this is another core's table, which only shares its name with one that we read."""
+    return table in AUXILIARY and not any(word in columns for word in AUXILIARY[table].split())

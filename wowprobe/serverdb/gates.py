@@ -1,14 +1,37 @@
 """What a player needs to pass a portal. Each family of cores keeps that somewhere else."""
 
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 from typing import NamedTuple
 
-from wowprobe.serverdb.model import Condition, Requirement, Team
-from wowprobe.serverdb.records import Record, records
+from wowprobe.cores import Core, Gate
+from wowprobe.cores.traits import Schema
+from wowprobe.serverdb.conditions import (
+    NOTHING,
+    Need,
+    all_of,
+    any_of,
+    negated,
+    read_need,
+    team_need,
+)
+from wowprobe.serverdb.model import Condition, Origin, Requirement, ServerTables, Team, Teleport
+from wowprobe.serverdb.records import Record, columns, records
 from wowprobe.serverdb.sql.store import Store
 
 _COMBINING_TYPES = (-1, -2, -3)
 """AND, OR and NOT, whose values are other conditions."""
+_REVERSED = 0x1
+_MOST_PARTS = 1000
+"""Of one condition, with those that it refers to. Rows may refer to each other in a circle."""
+_MAP_SOURCE, _NORMAL_MODE = 2, 0x1
+_TRIGGER_SCRIPT = 2
+_GATES: Mapping[str, Gate] = {
+    "item": "item",
+    "quest": "quest",
+    "achievement": "quest",
+    "item level": "item level",
+}
 
 
 class MapGate(NamedTuple):
@@ -60,7 +83,8 @@ def map_gates(store: Store) -> dict[int, MapGate]:
                 *map(_azerothcore_requirement, own),
                 Requirement("item level", _ids(row, "min_avg_item_level")),
             )
-            gates[row.integer("map_id")] = MapGate(row.integer("min_level", 0), requirements)
+            note = next(filter(None, (detail.text("requirement_note") for detail in own)), "")
+            gates[row.integer("map_id")] = MapGate(row.integer("min_level", 0), requirements, note)
     return gates
 
 
@@ -75,6 +99,9 @@ def _azerothcore_requirement(row: Record) -> Requirement:
 
 
 def read_conditions(store: Store) -> dict[int, Condition]:
+    """MaNGOS's kind, in which a row has a number that others refer to."""
+    if "condition_entry" not in columns(store, "conditions"):
+        return {}
     return {
         row.integer("condition_entry"): Condition(
             row.integer("condition_entry"),
@@ -96,3 +123,87 @@ def reachable(conditions: Mapping[int, Condition], roots: Iterable[int]) -> dict
             if found[id].type in _COMBINING_TYPES:
                 waiting += found[id].values
     return found
+
+
+def closed_maps(store: Store) -> dict[int, Origin]:
+    """`disables` is looked at along with a map's other requirements, so only if it has some."""
+    guarded = map_gates(store)
+    return {
+        row.integer("entry"): row.origin
+        for row in records(store, "disables")
+        if row.integer("sourcetype") == _MAP_SOURCE
+        and row.integer("flags", 0) & _NORMAL_MODE
+        and row.integer("entry") in guarded
+    }
+
+
+def sourced_conditions(store: Store, schema: Schema, source: int | None) -> dict[int, Need]:
+    """TrinityCore's kind, in which a row names what it is for. By trigger."""
+    if source is None or "sourcetypeorreferenceid" not in columns(store, "conditions"):
+        return {}
+
+    def alternative(row: Record) -> tuple[int, ...]:
+        return tuple(row.integer(name, 0) for name in ("sourceentry", "sourcegroup", "elsegroup"))
+
+    def need(row: Record) -> Need:
+        numbers = ("conditiontypeorreference", "conditionvalue1", "conditionvalue2")
+        type, first, second = (row.integer(name, 0) for name in numbers)
+        plain = read_need(type, first, second, schema)
+        return negated(plain) if row.integer("negativecondition", 0) else plain
+
+    kind = _TRIGGER_SCRIPT if source == schema.script_conditions else 0
+    rows = [
+        row
+        for row in records(store, "conditions")
+        if (row.integer("sourcetypeorreferenceid"), row.integer("sourceid", 0)) == (source, kind)
+    ]
+    found: dict[int, list[Need]] = {}
+    for (trigger, *_), group in groupby(sorted(rows, key=alternative), alternative):
+        found.setdefault(trigger, []).append(all_of(map(need, group)))
+    return {trigger: any_of(alternatives) for trigger, alternatives in found.items()}
+
+
+def numbered_condition(id: int, conditions: Mapping[int, Condition], schema: Schema) -> Need:
+    seen: list[int] = []
+
+    def read(id: int, above: tuple[int, ...]) -> Need:
+        seen.append(id)
+        row = conditions.get(id)
+        if row is None or id in above or len(above) > 50 or len(seen) > _MOST_PARTS:
+            return Need("missing", id)
+        kind, (first, second) = schema.conditions.get(row.type), (*row.values, 0, 0)[:2]
+        if kind in ("and", "or", "not"):
+            parts = [read(part, (*above, id)) for part in row.values if part]
+            need = any_of(parts) if kind == "or" else all_of(parts)
+            need = negated(need) if kind == "not" else need
+        else:
+            need = read_need(row.type, first, second, schema)
+        return negated(need) if row.flags & _REVERSED else need
+
+    return read(id, ()) if id else NOTHING
+
+
+def split_level(need: Need) -> tuple[int, Need]:
+    """The least level that a condition asks for, and the rest of it."""
+    parts = need.parts if need.kind == "and" else (need,)
+    levels = [part for part in parts if (part.kind, part.compare) == ("level", ">=")]
+    rest = all_of(part for part in parts if part not in levels)
+    return max((part.value for part in levels), default=0), rest
+
+
+def needs_of(row: Teleport, tables: ServerTables, core: Core) -> dict[Gate, Need]:
+    """What a row asks besides a level, on normal difficulty."""
+    condition = numbered_condition(row.condition, tables.conditions, core.schema)
+    if core.schema.level_is_a_condition:
+        condition = split_level(condition)[1]
+    coded = Need("code") if row.trigger in core.portals.gated_in_code else NOTHING
+    needs: dict[Gate, Need] = {"condition": all_of([condition, coded])}
+    for each in row.requirements:
+        if not each.heroic:
+            kind = "quest rewarded" if each.kind == "quest" else each.kind
+            need = any_of(Need(kind, id) for id in each.ids)
+            if each.team:
+                need = any_of([need, negated(team_need(each.team))])
+            gate = _GATES[each.kind]
+            needs[gate] = all_of([needs.get(gate, NOTHING), need])
+    return {gate: need for gate, need in needs.items() if need != NOTHING}

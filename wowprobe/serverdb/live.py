@@ -1,6 +1,6 @@
 """Copies our tables out of a running MySQL or MariaDB, so that files can be applied on top."""
 
-from wowprobe.serverdb.catalog import AUXILIARY, OURS
+from wowprobe.serverdb.catalog import AUXILIARY, OURS, is_namesake
 from wowprobe.serverdb.model import Origin
 from wowprobe.serverdb.mysql import DatabaseUrl, connect
 from wowprobe.serverdb.sql.schema import parse_schema
@@ -27,7 +27,7 @@ def copy_tables(url: DatabaseUrl, store: Store) -> None:
                 if (head := CREATE_TABLE.match(text)) is None:
                     raise SqlError("this is a view, and only tables are read")
                 schema = parse_schema(text[head.end() :])
-                if name in AUXILIARY and AUXILIARY[name] not in schema.columns:
+                if is_namesake(name, schema.columns):
                     continue
                 columns = ", ".join(
                     _READ.get(column.kind, _READ_TEXT).format(quote(column.name))

@@ -8,10 +8,10 @@ from pathlib import Path
 from wowprobe.errors import InputError
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb.catalog import OURS
-from wowprobe.serverdb.cores import LAST_PATCH, rows_in_force
 from wowprobe.serverdb.live import copy_tables
 from wowprobe.serverdb.model import ServerTables
 from wowprobe.serverdb.mysql import DatabaseUrl, is_url, parse_url
+from wowprobe.serverdb.portals import LAST_PATCH, rows_in_force
 from wowprobe.serverdb.sql.script import read_script
 from wowprobe.serverdb.sql.session import Session
 from wowprobe.serverdb.sql.store import Store
@@ -21,14 +21,14 @@ _OTHER_DATABASE = re.compile(r"(?i)\d+_(characters|logon|logs)\.sql")
 """vmangos keeps all migrations in one folder, and those of two databases may share an id."""
 
 
-def load(sources: Sequence[str], build: Build, patch: int | None) -> ServerTables:
+def load(sources: Sequence[str], build: Build, patch: int | None, core: str | None) -> ServerTables:
     if patch is not None and not 0 <= patch <= LAST_PATCH:
         raise InputError(
             f"The patch is vmangos's WowPatch, from 0 (1.2) to {LAST_PATCH} (1.12), not {patch}."
         )
     with closing(Store()) as store:
         apply(sources, store)
-        return rows_in_force(store, build, LAST_PATCH if patch is None else patch)
+        return rows_in_force(store, build, LAST_PATCH if patch is None else patch, core)
 
 
 def apply(sources: Sequence[str], store: Store) -> None:

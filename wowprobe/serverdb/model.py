@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from wowprobe.position import Position
+from wowprobe.protocol.builds import VANILLA, Build
+from wowprobe.serverdb.conditions import NOTHING, Need
 from wowprobe.triggers.maps import MapKind
 from wowprobe.triggers.volume import AreaTrigger
 
-Core = Literal["vmangos", "cmangos", "mangos", "trinitycore", "azerothcore"]
 Team = Literal["alliance", "horde"]
 Effect = Literal["teleport", "inn", "quest", "battleground", "script"]
 
@@ -93,6 +94,12 @@ class Script:
     trigger: int
     name: str
     origin: Origin = Origin()
+    condition: Need = NOTHING
+    """What it asks of a player before it does anything."""
+    cooldown: int = 0
+    """Seconds after a run in which it does nothing, for any player."""
+    delay: int = 0
+    """Seconds into a run at which it teleports."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +141,9 @@ class Dropped:
 class ServerTables:
     """The rows in force for one patch and build. Those about a trigger are keyed by its id."""
 
-    core: Core = "vmangos"
+    core: str | None = None
+    """None if it was not given, and the tables do not tell."""
+    build: Build = VANILLA
     teleports: Mapping[int, Teleport] = field(default_factory=dict)
     inns: Mapping[int, Inn] = field(default_factory=dict)
     quests: Mapping[int, ExploreQuest] = field(default_factory=dict)
@@ -148,9 +157,10 @@ class ServerTables:
     conditions: Mapping[int, Condition] = field(default_factory=dict)
     """Those that a teleport refers to, directly or through another."""
     dropped: tuple[Dropped, ...] = ()
-    slack: float = 5.0
-    """Yards outside a volume from which the server still believes a claim."""
-    inn_slack: float = 5.0
+    guards: Mapping[int, Need] = field(default_factory=dict)
+    """What a player has to meet for a trigger to do anything at all."""
+    closed: Mapping[int, Origin] = field(default_factory=dict)
+    """The maps that are disabled on purpose."""
     patch: int | None = None
     """vmangos's WowPatch; None for the other cores."""
 

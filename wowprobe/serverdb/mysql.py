@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
-from urllib.parse import unquote
+from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl, unquote, urlencode
 
 from wowprobe.errors import InputError, ServerError, UnreachableError
 from wowprobe.protocol.address import Address, parse_address
@@ -17,7 +17,12 @@ if TYPE_CHECKING:
 _PORT = 3306
 _UNKNOWN_DATABASE = 1049
 _ACCESS_DENIED = (1044, 1045, 1698)
-_URL = re.compile(r"(?is)(?:mysql|mariadb)://([^:]+?)(?::(.*))?@([^@/]+)/([^@/?]+)/?")
+_URL = re.compile(r"(?is)(?:mysql|mariadb)://([^:]+?)(?::(.*))?@([^@/]+)/([^@/?]+)/?(?:\?([^@]*))?")
+_TLS_MODES = ("disabled", "preferred", "required", "verify_ca", "verify_identity")
+
+LENIENT = "SET SESSION sql_mode = ''"
+"""MySQL's own mode refuses the zero dates that some cores have as defaults, and others change how
+a table's definition is quoted."""
 
 
 @dataclass(frozen=True)
@@ -26,9 +31,22 @@ class DatabaseUrl:
     database: str
     user: str
     password: str = field(default="", repr=False)
+    tls: str = "preferred"
+    authority: str = ""
+    """A file with the certificate that has signed the server's."""
 
     def __str__(self) -> str:
         return f"mysql://{self.user}@{self.address}/{self.database}"
+
+    @property
+    def with_options(self) -> str:
+        """As it has to be typed, but for the password."""
+        options = {
+            "ssl-mode": "" if self.tls == "preferred" else self.tls,
+            "ssl-ca": self.authority,
+        }
+        query = urlencode({key: value for key, value in options.items() if value}, safe="/")
+        return f"{self}?{query}" if query else str(self)
 
 
 def is_url(text: str) -> bool:
@@ -50,7 +68,38 @@ def parse_url(text: str) -> DatabaseUrl:
             "mysql://USER:PASSWORD@HOST:PORT/DATABASE."
         ) from None
     password = os.environ.get("MYSQL_PWD", "") if match[2] is None else unquote(match[2])
-    return DatabaseUrl(address, unquote(match[4]), unquote(match[1]), password)
+    return DatabaseUrl(address, unquote(match[4]), unquote(match[1]), password, *_tls(match[5]))
+
+
+def _tls(query: str | None) -> tuple[str, str]:
+    """`ssl-mode` and `ssl-ca`, as MySQL's own client has them."""
+    pairs = parse_qsl(query or "", keep_blank_values=True)
+    options = {key.lower().replace("_", "-"): value for key, value in pairs}
+    authority = options.pop("ssl-ca", "")
+    mode = options.pop("ssl-mode", "verify_ca" if authority else "preferred")
+    mode = mode.lower().replace("-", "_")
+    if options or mode not in _TLS_MODES:  # they are not shown: this may be part of a password
+        raise InputError(
+            "A database URL has an unknown option. After its `?` come ssl-ca=FILE and ssl-mode="
+            f"MODE, joined by `&`. The modes are {', '.join(_TLS_MODES)}."
+        )
+    return mode, authority
+
+
+def _tls_options(url: DatabaseUrl) -> dict[str, Any]:
+    import ssl
+
+    if url.tls in ("disabled", "preferred"):
+        return {"ssl_disabled": url.tls == "disabled"}
+    try:
+        context = ssl.create_default_context(cafile=url.authority or None)
+    except OSError as error:
+        raise InputError(f"Cannot read the ssl-ca of {url}: {error.strerror}.") from None
+    context.check_hostname = url.tls == "verify_identity"
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT  # which MySQL's own certificates do not meet
+    if url.tls == "required":
+        context.verify_mode = ssl.CERT_NONE
+    return {"ssl": context}
 
 
 @contextmanager
@@ -73,8 +122,11 @@ def connect(url: DatabaseUrl, *, writable: bool = False, timeout: float = 15) ->
             read_timeout=timeout,
             write_timeout=timeout,
             init_command=None if writable else "SET SESSION TRANSACTION READ ONLY",
+            **_tls_options(url),
         ) as connection:
-            yield connection.cursor()
+            cursor = connection.cursor()
+            cursor.execute(LENIENT)
+            yield cursor
             connection.commit()
     except pymysql.MySQLError as error:
         code, reason = (*error.args, 0, "")[:2] if len(error.args) > 1 else (0, str(error))

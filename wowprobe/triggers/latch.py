@@ -11,6 +11,9 @@ from wowprobe.triggers.volume import AreaTrigger
 _DEPTH = 0.1
 """How far past the edge an entry is placed, in yards: about one frame of running."""
 
+_LEAST_DEPTH = 0.01
+"""Yards. TrinityCore allows a box no tolerance, and rounds a place nearer its edge to outside."""
+
 _WIRE_POINT = struct.Struct("<3f")
 
 
@@ -68,9 +71,10 @@ class ExitLatch:
             enter = max(span[0], free_from)
             if enter < earliest and enter <= span[1]:
                 point = _point_inside(start, end, enter, span[1])
-                # A step that ends within a rounding error of the edge has not entered for the
-                # server. The next step starts there and settles it.
-                if row.contains(*point):
+                # A step that ends barely inside has not entered for the server. The next step
+                # starts there and settles it.
+                barely = span[1] == 1.0 and not row.within(*end, -_LEAST_DEPTH)
+                if row.contains(*point) and not (barely and not row.within(*point, -_LEAST_DEPTH)):
                     first, earliest = Entry(row, point), enter
         if first is not None:
             self.held = first.trigger

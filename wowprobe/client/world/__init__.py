@@ -1,7 +1,7 @@
 """Messages into state and events, one subject a file. `World` holds one character's subjects."""
 
+from wowprobe.client.requests import Requests
 from wowprobe.client.session import Session
-from wowprobe.client.world.acting import Acting
 from wowprobe.client.world.auras import Auras
 from wowprobe.client.world.barrier import Barrier
 from wowprobe.client.world.body import Body
@@ -9,6 +9,7 @@ from wowprobe.client.world.channels import Channels
 from wowprobe.client.world.chat import Chat
 from wowprobe.client.world.checker import Checker
 from wowprobe.client.world.combat import Combat
+from wowprobe.client.world.commands import Commands
 from wowprobe.client.world.death import Death
 from wowprobe.client.world.emotes import Emotes
 from wowprobe.client.world.friends import Friends
@@ -45,6 +46,7 @@ class World:
         self.lore = lore_of(data, session.build)
         self.body = Body(self)
         self.barrier = Barrier(self)
+        self.requests = Requests(session, self.barrier)
         self.names = Names(self)
         self.objects = Objects(self)
         self.me = Me(self)
@@ -53,7 +55,7 @@ class World:
         self.travel = Travel(self)
         self.orders = Orders(self)
         self.chat = Chat(self)
-        self.acting = Acting(self)
+        self.commands = Commands(self)
         self.motion = Motion(self)
         self.ride = Ride(self)
         self.auras = Auras(self)

@@ -22,6 +22,14 @@ EQUIPMENT = (
 BAGS, BACKPACK = range(19, 23), range(23, 39)
 
 
+def is_item(item: Item, wanted: ItemLike) -> bool:
+    if isinstance(wanted, str):
+        return wanted.strip().casefold() == (item.name or "").casefold()
+    if isinstance(wanted, Item | Guid):  # a change of map makes each Item anew
+        return item.guid == guid_of(wanted)
+    return item.entry == wanted
+
+
 class Bags(Subject):
     """Iterating gives all that the bot carries and wears."""
 
@@ -57,15 +65,7 @@ class Bags(Subject):
 
     def find(self, wanted: ItemLike) -> Item | None:
         """A name has to be known: see `Objects.learn_names`."""
-
-        def matches(item: Item) -> bool:
-            if isinstance(wanted, str):
-                return wanted.strip().casefold() == (item.name or "").casefold()
-            if isinstance(wanted, Item | Guid):  # a change of map makes each Item anew
-                return item.guid == guid_of(wanted)
-            return item.entry == wanted
-
-        return next(filter(matches, self), None)
+        return next((item for item in self if is_item(item, wanted)), None)
 
     def place_of(self, wanted: ItemLike) -> Place:
         item = self.find(wanted)

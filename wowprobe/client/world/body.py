@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wowprobe.client.stream import settle
 from wowprobe.client.world.subject import Subject
-from wowprobe.errors import ProtocolError
+from wowprobe.errors import ActionError, ProtocolError
 from wowprobe.position import Point, Position
 from wowprobe.protocol.messages.movement import MOVES
 from wowprobe.protocol.movement_info import Jump, MovementInfo, info_writer, move_flags
@@ -56,8 +56,15 @@ class Body(Subject):
         """Whether the server has placed the bot, and listens to its movement."""
         self.held = False
         """Whether the server is moving the bot, or has taken control of it."""
-        self.has_moved = False
-        """Set by each report, for those who need the server to have read it."""
+        self.in_world = True
+        """False once the bot has logged out."""
+        self.moves = 0
+        """How often the position has been reported, or set by the server."""
+        self.acknowledged = 0
+        """How many of the server's orders and teleports the bot has answered."""
+        self.transfers = 0
+        self.awaits_sight = False
+        """Whether the objects around the end of a teleport may be yet to come."""
         self.jumped_at = -math.inf
         """When the server last moved the bot."""
         self._when_ready: deque[Callable[[], object]] = deque(maxlen=256)
@@ -94,7 +101,8 @@ class Body(Subject):
 
     def report(self, name: str) -> None:
         """Send a movement message with the present position."""
-        session, self.has_moved = self._session, True
+        session = self._session
+        self.moves += 1
         if self.jump is None and not self.fall_time:
             x, y, z = self.point
             info = self._pack(self.flags, session.client_time(), x, y, z, self.facing)
@@ -107,12 +115,18 @@ class Body(Subject):
         check_place(at.x, at.y, at.z, at.facing)
         self.map, self.point, self.facing = map, (at.x, at.y, at.z), at.facing
         self.jumped_at = self._session.now()
+        self.moves += 1
         self.stand()
 
     def stand(self) -> None:
         self.point = self.point
         self.flags &= ~(self.flag.forward | self.flag.falling)
         self.jump, self.fall_time = None, 0
+
+    def check_in_world(self) -> None:
+        self._session.check_open()
+        if not self.in_world:
+            raise ActionError("The bot has logged out.")
 
     def when_ready(self, action: Callable[[], object]) -> None:
         if self.ready:
@@ -122,6 +136,8 @@ class Body(Subject):
 
     def acknowledge(self, name: str, /, **fields: Any) -> None:
         """vmangos empties its movement queue at the end of map entry, so an early ack is held."""
+        self.acknowledged += 1
+        self.moves += 1
         self.when_ready(partial(self._session.send, name, guid=self._world.guid, **fields))
 
     def become_ready(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.capped import Capped
-from wowprobe.client.world.acting import check_name
+from wowprobe.client.world.arguments import check_name
 from wowprobe.client.world.subject import Subject, handles
 from wowprobe.protocol import reasons
 from wowprobe.protocol.messages.social import YOU_JOINED, YOU_LEFT
@@ -49,13 +49,14 @@ class Channels(Subject):
         return sorted(filter(None, map(names.known, guids)))
 
     async def _ask(self, verb: str, request: str, channel: str, answers: Any, **more: str) -> Any:
-        refusals = reasons.CHANNEL.table(self._session.build)
-        reply = await self._world.acting.ask(
+        build = self._session.build
+        reply = await self._world.requests.ask(
             f"{verb} the channel {channel}",
             request,
             {"channel": check_name(channel), **more},
             answers,
-            refusals={_NOTICE: lambda notice: refusals.get(notice.notice)},
+            refusals={_NOTICE: lambda notice: reasons.CHANNEL.known(build, notice.notice)},
+            settles=False,
         )
         return reply.fields
 

@@ -92,13 +92,13 @@ class Checker(Subject):
                 self._unsent = False
                 if self.enabled:
                     self._claim(trigger)
-                barrier.after(release, trips=1)
+                barrier.after_read(release)
 
         def release() -> None:
             if still_here():
                 self.halted = False
 
-        barrier.after(claim)
+        barrier.after_read(claim)
 
     def _claim(self, trigger: AreaTrigger) -> None:
         body = self._world.body

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.events import Arrived, Event
-from wowprobe.client.world.acting import cannot
+from wowprobe.client.requests import cannot
 from wowprobe.client.world.objects import Target, guid_of
 from wowprobe.client.world.subject import Subject, family, handles
 from wowprobe.client.world.templates import word_for
 from wowprobe.client.world.things import Unit
-from wowprobe.errors import DeadlineError
+from wowprobe.errors import DeadlineError, RefusedError
 from wowprobe.protocol.guid import Guid
 from wowprobe.protocol.messages.combat import SWING_ERRORS, swing_outcome
+from wowprobe.protocol.reasons import Reason
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
@@ -76,7 +77,7 @@ class Combat(Subject):
     async def attack(self, target: Target) -> None:
         """Select and face the target, and start to swing. Too far away, each swing fails."""
         guid, own = guid_of(target), self._world.guid
-        await self._world.acting.catch_up()
+        await self._world.barrier.catch_up()
         self._world.objects.face(guid)
         if self.victim == guid:
             return
@@ -84,11 +85,12 @@ class Combat(Subject):
         dead = isinstance(unit, Unit) and not unit.is_alive
         reason = "the target is dead" if dead else "the target is friendly, or out of sight"
 
-        def stopped(stop: Any) -> str:
-            return reason if stop.attacker == own and stop.victim in (guid, 0, None) else ""
+        def stopped(stop: Any) -> Reason | None:
+            ours = stop.attacker == own and stop.victim in (guid, 0, None)
+            return Reason(reason) if ours and not self._world.barrier.swing_was_marker else None
 
         self._session.send("CMSG_SET_SELECTION", guid=guid)
-        await self._world.acting.ask(
+        await self._world.requests.ask(
             f"attack {unit or target}",
             "CMSG_ATTACKSWING",
             {"guid": guid},
@@ -98,7 +100,7 @@ class Combat(Subject):
         )
 
     async def stop(self) -> None:
-        await self._world.acting.tell("CMSG_ATTACKSTOP")
+        await self._world.requests.tell("CMSG_ATTACKSTOP")
 
     async def kill(self, target: Target, *, timeout: float = 120.0) -> None:
         """Run up to the target, and keep at it with the weapon until it is dead."""
@@ -115,11 +117,16 @@ class Combat(Subject):
                     f"Waited {timeout:g} s for {unit} to die. Its health is {left}."
                 )
             end = await world.objects.walk_to(unit)
-            await world.acting.catch_up()
+            await world.barrier.catch_up()
             if isinstance(end, Arrived) and unit.is_alive and self.victim != unit.guid:
-                await self.attack(unit)
+                try:
+                    await self.attack(unit)
+                except RefusedError:
+                    await world.barrier.settle()  # it may have died, and its health be on the way
+                    if unit.is_alive:
+                        raise
             await self._session.sleep(_GLANCE)
-        await world.barrier.wait()  # the experience, the quest's count and the loot follow
+        await world.barrier.settle()  # the experience, the quest's count and the loot follow
 
     def _log(self, entry: Any, outcome: str) -> None:
         attacker, victim = Guid(entry.get("attacker", 0)) or None, Guid(entry.victim)
@@ -132,6 +139,8 @@ class Combat(Subject):
 
     @handles("SMSG_ATTACKSTOP", "SMSG_CANCEL_COMBAT")
     def _on_stop(self, stop: Any) -> None:
+        if "attacker" in stop and self._world.barrier.swing_was_marker:
+            return
         own = stop.get("attacker", self._world.guid) == self._world.guid
         if own and stop.get("victim") in (self.victim, 0, None):
             self.victim = None

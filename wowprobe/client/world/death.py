@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from wowprobe.client.events import Event
-from wowprobe.client.world.acting import always, cannot
+from wowprobe.client.requests import always, cannot
 from wowprobe.client.world.objects import Target, guid_of
 from wowprobe.client.world.subject import Subject, handles
 from wowprobe.client.world.things import Corpse
@@ -61,17 +61,18 @@ class Death(Subject):
         if self.state != "dead":
             now = "alive" if self.state == "alive" else "a ghost already"
             raise cannot("release", f"the bot is {now}")
-        await self._world.acting.ask(
+        await self._world.requests.ask(
             "release", "CMSG_REPOP_REQUEST", {}, until=lambda: self.state != "dead"
         )
-        # vmangos starts the teleport only once it has read our answers to the ghost's orders.
-        await self._world.barrier.wait(4)
         return self._world.body.position
 
     async def corpse(self) -> Position | None:
         """Where to run: the corpse or, if that is in another map's dungeon, the dungeon's door."""
         query = "MSG_CORPSE_QUERY"
-        at = (await self._world.acting.ask("find the corpse", query, {}, {query: always})).fields.at
+        reply = await self._world.requests.ask(
+            "find the corpse", query, {}, {query: always}, settles=False
+        )
+        at = reply.fields.at
         return Position(at.map, at.x, at.y, at.z) if at else None
 
     async def reclaim(self, *, wait: bool = True) -> None:
@@ -101,7 +102,7 @@ class Death(Subject):
         await self._revive("accept a resurrection", "CMSG_RESURRECT_RESPONSE", fields, "")
 
     async def decline_resurrection(self) -> None:
-        await self._world.acting.tell("CMSG_RESURRECT_RESPONSE", **self._answer(False))
+        await self._world.requests.tell("CMSG_RESURRECT_RESPONSE", **self._answer(False))
 
     async def use_spirit_healer(self, healer: Target) -> None:
         doing = "use the spirit healer"
@@ -132,8 +133,8 @@ class Death(Subject):
 
     async def _revive(self, doing: str, request: str, fields: Any, silence: str) -> None:
         me = self._world.me
-        await self._world.acting.ask(
-            doing, request, fields, until=lambda: me.is_alive, silence=silence, settles=True
+        await self._world.requests.ask(
+            doing, request, fields, until=lambda: me.is_alive, silence=silence
         )
 
     @handles("SMSG_CORPSE_RECLAIM_DELAY")

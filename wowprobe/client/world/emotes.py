@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wowprobe.client.events import Event
-from wowprobe.client.world.acting import index_of
+from wowprobe.client.world.arguments import index_of
 from wowprobe.client.world.objects import Target, guid_of
 from wowprobe.client.world.subject import Subject, handles
 from wowprobe.protocol.guid import Guid
@@ -34,12 +34,13 @@ class Emotes(Subject):
         if isinstance(emote, str):
             names = tuple(EMOTES)
             emote = EMOTES[names[index_of(emote.strip().lstrip("/"), names, "emote")]]
-        await self._world.acting.ask(
+        await self._world.requests.ask(
             "emote",
             "CMSG_TEXT_EMOTE",
             {"emote": emote, "target": 0 if target is None else guid_of(target)},
             {"SMSG_TEXT_EMOTE": lambda seen: seen.guid == self._world.guid},
             silence="" if self._world.me.is_alive else "the bot is dead",
+            settles=False,
         )
 
     @handles("SMSG_TEXT_EMOTE")

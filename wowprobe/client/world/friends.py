@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.capped import Capped
 from wowprobe.client.events import Event
-from wowprobe.client.world.acting import cannot, check_name
+from wowprobe.client.requests import cannot
+from wowprobe.client.world.arguments import check_name
 from wowprobe.client.world.subject import Subject, handles
 from wowprobe.protocol import reasons
 from wowprobe.protocol.messages.social import FRIEND, IGNORED
@@ -72,13 +73,14 @@ class Friends(Subject):
         raise cannot(doing, "the player is not on the list")
 
     async def _ask(self, doing: str, request: str, fields: Any, *results: int) -> None:
-        refusals = reasons.CONTACT.table(self._session.build)
-        await self._world.acting.ask(
+        build = self._session.build
+        await self._world.requests.ask(
             doing,
             request,
             fields,
             {_STATUS: lambda status: status.result in results},
-            refusals={_STATUS: lambda status: refusals.get(status.result)},
+            refusals={_STATUS: lambda status: reasons.CONTACT.known(build, status.result)},
+            settles=False,
             silence="there is no such player",
         )
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.events import Event
-from wowprobe.client.world.acting import always, cannot, check_name, index_of
+from wowprobe.client.requests import always, cannot
+from wowprobe.client.world.arguments import check_name, index_of
 from wowprobe.client.world.subject import Subject, handles
 from wowprobe.client.world.templates import word_for
 from wowprobe.errors import InputError
@@ -85,7 +86,7 @@ class Group(Subject):
 
     async def decline(self) -> None:
         self.invited_by = None
-        await self._world.acting.tell("CMSG_GROUP_DECLINE")
+        await self._world.requests.tell("CMSG_GROUP_DECLINE")
 
     async def leave(self) -> None:
         """Leave the group. A leader with no group yet takes the invitations back."""
@@ -134,23 +135,24 @@ class Group(Subject):
         """Have the server roll a die for the group to see."""
         mine = {"MSG_RANDOM_ROLL": lambda roll: roll.guid == self._world.guid}
         fields = {"least": least, "most": most}
-        reply = await self._world.acting.ask("roll", "MSG_RANDOM_ROLL", fields, mine)
+        reply = await self._world.requests.ask(
+            "roll", "MSG_RANDOM_ROLL", fields, mine, settles=False
+        )
         return int(reply.fields.roll)
 
     async def _ask(
         self, doing: str, request: str, fields: Any, answers: Any, silence: str = ""
     ) -> None:
-        def refusal(result: Any) -> str:
-            return reasons.GROUP.text(self._session.build, result.reason) if result.reason else ""
+        def refusal(result: Any) -> reasons.Reason | None:
+            return reasons.GROUP.of(self._session.build, result.reason) if result.reason else None
 
-        await self._world.acting.ask(
+        await self._world.requests.ask(
             doing,
             request,
             fields,
             answers,
             refusals={_RESULT: refusal},
             silence=silence,
-            settles=True,  # so that the other members have heard too
         )
 
     def _member(self, name: str, verb: str) -> Member:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from wowprobe.client.world.acting import always, cannot, index_of
+from wowprobe.client.requests import always, refused
+from wowprobe.client.world.arguments import index_of
 from wowprobe.client.world.subject import Subject, handles
 from wowprobe.protocol import reasons
 
@@ -30,7 +31,9 @@ class Instances(Subject):
 
     async def lockouts(self) -> list[Lockout]:
         answers = {"SMSG_RAID_INSTANCE_INFO": always}
-        reply = await self._world.acting.ask("list lockouts", "CMSG_REQUEST_RAID_INFO", {}, answers)
+        reply = await self._world.requests.ask(
+            "list lockouts", "CMSG_REQUEST_RAID_INFO", {}, answers, settles=False
+        )
         rows = reply.fields.lockouts
         return [Lockout(row.map, row.instance & 0xFFFFFFFF, row.seconds) for row in rows]
 
@@ -42,23 +45,25 @@ class Instances(Subject):
             "SMSG_INSTANCE_RESET": lambda message: done.append(message.map),
             "SMSG_INSTANCE_RESET_FAILED": failed.append,
         }
-        await self._world.acting.ask("reset", "CMSG_RESET_INSTANCES", {}, watched, silence=None)
+        await self._world.requests.ask("reset", "CMSG_RESET_INSTANCES", {}, watched, silence=None)
         if failed:
-            reason = reasons.RESET.text(self._session.build, failed[0].reason)
-            raise cannot(f"reset map {failed[0].map}", reason)
+            reason = reasons.RESET.of(self._session.build, failed[0].reason)
+            raise refused(f"reset map {failed[0].map}", reason)
         return done
 
     async def set_difficulty(self, difficulty: str) -> None:
         """`normal` or `heroic`, for dungeons. Servers do not say if they have taken it."""
         number = index_of(difficulty, _DIFFICULTIES, "difficulty")
         fields, request = {"difficulty": number}, "MSG_SET_DUNGEON_DIFFICULTY"
-        reply = await self._world.acting.ask(
+        reply = await self._world.requests.ask(
             "set the difficulty", request, fields, {request: always}, silence=None
         )
         if not reply.name:
             self.difficulty = _DIFFICULTIES[number]
         elif reply.fields.difficulty != number:
-            raise cannot("set the difficulty", f"the server keeps it at {self.difficulty}")
+            raise refused(
+                "set the difficulty", reasons.Reason(f"the server keeps it at {self.difficulty}")
+            )
 
     @handles("SMSG_UPDATE_INSTANCE_OWNERSHIP")
     def _on_ownership(self, message: Any) -> None:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from wowprobe.client.events import Event
-from wowprobe.client.world.acting import Tests, cannot, check_count, index_of
+from wowprobe.client.requests import Refusals, cannot
+from wowprobe.client.world.arguments import check_count, index_of
 from wowprobe.client.world.bags import BACKPACK, BAGS, EQUIPMENT, Bags, ItemLike, Place
 from wowprobe.client.world.spells import Aim, Cast
 from wowprobe.client.world.subject import handles
@@ -23,10 +24,10 @@ class ItemReceived(Event):
 
 class Inventory(Bags):
     @property
-    def refusals(self) -> Tests:
-        def reason(failure: Any) -> str:
+    def refusals(self) -> Refusals:
+        def reason(failure: Any) -> reasons.Reason | None:
             build = self._session.build
-            return reasons.INVENTORY.text(build, failure.reason) if failure.reason else ""
+            return reasons.INVENTORY.of(build, failure.reason) if failure.reason else None
 
         return {"SMSG_INVENTORY_CHANGE_FAILURE": reason}
 
@@ -119,7 +120,7 @@ class Inventory(Bags):
     async def set_ammo(self, item: ItemLike | None) -> None:
         entry = None if item is None else (await self.get(item)).entry
         if entry != self.ammo:
-            await self._world.acting.ask(
+            await self._world.requests.ask(
                 "change the ammunition",
                 "CMSG_SET_AMMO",
                 {"entry": entry or 0},
@@ -142,13 +143,12 @@ class Inventory(Bags):
     async def _change(self, verb: str, item: Item, request: str, **fields: int) -> None:
         """Send a request about an item, and wait until its slot or its stack shows the change."""
         place, count = self.place_of(item), item.count
-        await self._world.acting.ask(
+        await self._world.requests.ask(
             f"{verb} {item}",
             request,
             {"bag": place[0], "slot": place[1], **fields},
             until=lambda: self._places().get(place) is not item or item.count != count,
             refusals=self.refusals,
-            settles=True,
         )
 
     @handles("SMSG_ITEM_PUSH_RESULT")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from wowprobe.client.world.acting import always, cannot
+from wowprobe.client.requests import always, cannot
 from wowprobe.client.world.objects import Target, guid_of
 from wowprobe.client.world.subject import Subject, handles
 from wowprobe.protocol import reasons
@@ -43,12 +43,12 @@ class Loot(Subject):
         guid = Guid(guid_of(source))
         name = self._world.objects.get(guid) or repr(guid)
 
-        def refusal(loot: Any) -> str:
-            return "" if loot.kind else reasons.LOOT.text(self._session.build, loot.reason)
+        def refusal(loot: Any) -> reasons.Reason | None:
+            return None if loot.kind else reasons.LOOT.of(self._session.build, loot.reason)
 
-        def turned_away(message: Any) -> str:
+        def turned_away(message: Any) -> reasons.Reason | None:
             why = self._world.npcs.why_silent(guid) or "it has no loot for the bot"
-            return why if message.guid == guid else ""
+            return reasons.Reason(why) if message.guid == guid else None
 
         request, fields = "CMSG_LOOT", {"guid": int(guid)}
         if guid.kind == "item":
@@ -56,35 +56,32 @@ class Loot(Subject):
             request, fields = "CMSG_OPEN_ITEM", {"bag": bag, "slot": slot}
         await self.close()
         refusals = {_OPENED: refusal, _CLOSED: turned_away, **self._world.inventory.refusals}
-        reply = await self._world.acting.ask(
+        reply = await self._world.requests.ask(
             f"loot {name}", request, fields, {_OPENED: always}, refusals=refusals
         )
         return _spoils(reply.fields)
 
     async def take(self, drop: Drop) -> None:
         self._open_window()
-        await self._world.acting.ask(
+        await self._world.requests.ask(
             f"take item {drop.entry}",
             "CMSG_AUTOSTORE_LOOT_ITEM",
             {"slot": drop.slot},
             {"SMSG_LOOT_REMOVED": lambda removed: removed.slot == drop.slot},
             refusals=self._world.inventory.refusals,
-            settles=True,
         )
 
     async def take_money(self) -> int:
         """Returns the copper that lay there. A group shares it."""
         if money := self._open_window().money:
             answers = {"SMSG_LOOT_CLEAR_MONEY": always}
-            await self._world.acting.ask(
-                "take the money", "CMSG_LOOT_MONEY", {}, answers, settles=True
-            )
+            await self._world.requests.ask("take the money", "CMSG_LOOT_MONEY", {}, answers)
         return money
 
     async def close(self) -> None:
         if self.window is not None:
             guid, self.window = self.window.source, None
-            await self._world.acting.tell("CMSG_LOOT_RELEASE", guid=guid)
+            await self._world.requests.tell("CMSG_LOOT_RELEASE", guid=guid)
 
     async def take_all(self, source: Target | None = None) -> Spoils:
         """Take all that is free from `source`, or from the open window, and close it."""

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.events import Event, LevelChanged, RestChanged
-from wowprobe.client.world.acting import always
+from wowprobe.client.requests import always
 from wowprobe.client.world.reputation import Standing
 from wowprobe.client.world.subject import Subject, handles
 from wowprobe.client.world.surroundings import Area
@@ -185,7 +185,9 @@ class Me(Subject, Vitals):
     async def server_time(self) -> datetime:
         """The clock of the server's machine."""
         answers = {"SMSG_QUERY_TIME_RESPONSE": always}
-        reply = await self._world.acting.ask("ask the time", "CMSG_QUERY_TIME", {}, answers)
+        reply = await self._world.requests.ask(
+            "ask the time", "CMSG_QUERY_TIME", {}, answers, settles=False
+        )
         return datetime.fromtimestamp(reply.fields.time, UTC)
 
     async def _take_stance(self, state: int) -> None:
@@ -195,7 +197,7 @@ class Me(Subject, Vitals):
         if not taken():
             request, answers = "CMSG_STANDSTATECHANGE", {"SMSG_STANDSTATE_UPDATE": taken}
             doing = "sit" if state else "stand"
-            await self._world.acting.ask(doing, request, {"state": state}, answers, until=taken)
+            await self._world.requests.ask(doing, request, {"state": state}, answers, until=taken)
 
     def update(self, changes: dict[int, int], *, created: bool) -> None:
         at, old = self._world.at, self.fields

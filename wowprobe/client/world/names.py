@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from wowprobe.client.requests import LATE_ANSWER
 from wowprobe.client.stream import settle
 from wowprobe.client.world import templates
 from wowprobe.client.world.subject import Subject, handles
@@ -20,8 +21,8 @@ _QUERIES = {
     "item": "CMSG_ITEM_QUERY_SINGLE",
     "quest": "CMSG_QUEST_QUERY",
 }
-_PATIENCE = 2.0
-"""Seconds. A server says nothing about a player or a quest that it does not know."""
+_USUAL_ANSWER = 0.5
+"""Seconds, within which most come. Only for the rest is the server's order asked."""
 _MOST_NAMES = 10_000
 _MOST_WAITING = 10_000
 """Past this many open questions, or waiters for one, the next goes without its name."""
@@ -35,6 +36,9 @@ class Names(Subject):
         self._known: dict[Key, Any] = {}
         self._asked: dict[Key, list[Callable[[], object]]] = {}
         self._unsent: dict[Key, None] = {}
+        self._sent: dict[Key, int] = {}
+        """The open questions, each with the number of transfers that came before it."""
+        self._is_watching = False
         self.note(world.guid, world.name)
 
     def get(self, key: Key) -> Any:
@@ -64,24 +68,57 @@ class Names(Subject):
             self._send_more()
 
     async def fetch(self, keys: Iterable[Key]) -> None:
-        self._world.acting.check_in_world()
+        self._world.body.check_in_world()
         await self._world.body.wait_ready()
         answers = {key: self._session.loop.create_future() for key in keys}
         for key, answered in answers.items():
             self.ask(key, partial(settle, answered))
-        for (kind, number), answered in answers.items():
-            await self._session.wait(answered, f"the name of {kind} {number}")
+        for answered in answers.values():
+            # Telling silence takes several ticks, each of which has its own deadline.
+            while not answered.done():
+                await self._session.wait_on(answered, _USUAL_ANSWER + LATE_ANSWER)
+                if not answered.done():
+                    await self._world.barrier.read()
 
     def _send_more(self) -> None:
         session = self._session
         while self._unsent and len(self._asked) - len(self._unsent) < _MOST_OPEN:
             if session.error is not None:
                 return
-            kind, number = key = next(iter(self._unsent))
+            key = next(iter(self._unsent))
             del self._unsent[key]
-            session.send(_QUERIES[kind], **{"guid" if kind == "player" else "entry": number})
-            patience = _PATIENCE if kind in ("player", "quest") else session.timeout
-            session.later(patience, self._answer, key)
+            self._send(key)
+
+    def _send(self, key: Key) -> None:
+        (kind, number), session = key, self._session
+        session.send(_QUERIES[kind], **{"guid" if kind == "player" else "entry": number})
+        self._sent[key] = self._world.body.transfers
+        if not self._is_watching:
+            self._watch()
+
+    def _watch(self) -> None:
+        """A server says nothing about a player or a quest that it does not know.
+
+        That shows once it has read the question, and a late answer has had its time.
+        """
+        session, barrier, sent = self._session, self._world.barrier, dict(self._sent)
+        self._is_watching = bool(sent)
+
+        def still_open() -> list[Key]:
+            return [key for key, transfers in sent.items() if self._sent.get(key) == transfers]
+
+        def after_read(then: Callable[[], object]) -> None:
+            barrier.after_read(then) if still_open() else self._watch()
+
+        def give_up() -> None:
+            for key in still_open():
+                met_transfer = sent[key] != self._world.body.transfers  # and may have been dropped
+                self._send(key) if met_transfer else self._answer(key)
+            self._watch()
+
+        if sent:
+            wait_for_late = partial(session.later, LATE_ANSWER, after_read, give_up)
+            session.later(_USUAL_ANSWER, after_read, wait_for_late)
 
     def _learn(self, key: Key, info: object) -> None:
         if len(self._known) >= _MOST_NAMES:
@@ -91,6 +128,7 @@ class Names(Subject):
 
     def _answer(self, key: Key) -> None:
         self._unsent.pop(key, None)
+        self._sent.pop(key, None)
         for then in self._asked.pop(key, ()):
             then()
         self._send_more()

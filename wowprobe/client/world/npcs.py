@@ -2,20 +2,20 @@
 
 from typing import Any
 
-from wowprobe.client.world.acting import Tests, always, cannot, check_count
-from wowprobe.client.world.bags import ItemLike
+from wowprobe.client.requests import Refusals, always, cannot
+from wowprobe.client.world.arguments import check_count
+from wowprobe.client.world.bags import ItemLike, is_item
 from wowprobe.client.world.inventory import ItemReceived
 from wowprobe.client.world.menus import Lesson, Ware
 from wowprobe.client.world.objects import Target, guid_of
 from wowprobe.client.world.spellbook import SpellLike
 from wowprobe.client.world.talk import Talk
-from wowprobe.client.world.things import Item
 from wowprobe.protocol import reasons
 
 
 class Npcs(Talk):
     async def wares(self, vendor: Target) -> tuple[Ware, ...]:
-        answers = {"SMSG_LIST_INVENTORY": always}
+        answers = {"SMSG_LIST_INVENTORY": lambda listed: listed.guid == guid_of(vendor)}
         menu = await self._open("trade with", "CMSG_LIST_INVENTORY", vendor, answers, "vendor")
         return menu.wares
 
@@ -29,14 +29,13 @@ class Npcs(Talk):
             if not found:
                 raise cannot(f"buy {ware!r}", "the vendor does not have it")
             ware = found[0]
-        await self._world.acting.ask(
+        await self._world.requests.ask(
             f"buy {ware.name or ware.entry}",
             "CMSG_BUY_ITEM",
             {"guid": guid_of(vendor), "entry": ware.entry, "slot": ware.slot, "count": lots},
             {"SMSG_BUY_ITEM": always},
             refusals=self._refusals(),
             silence=self.why_silent(vendor, "vendor"),
-            settles=True,
         )
         return ItemReceived(ware.entry, ware.count * lots)
 
@@ -54,9 +53,12 @@ class Npcs(Talk):
             lambda: inventory.find(item) is None or item.count != had,
         )
 
-    async def buy_back(self, vendor: Target, item: Item) -> int:
-        """Buy one of `inventory.buyback` back. Returns the copper spent."""
-        inventory = self._world.inventory
+    async def buy_back(self, vendor: Target, item: ItemLike) -> int:
+        """Buy one of `inventory.buyback` back, also by entry or name. Returns the copper spent."""
+        inventory, wanted = self._world.inventory, item
+        if isinstance(wanted, str):
+            await self._world.names.fetch(sold._key for sold in inventory.buyback)
+        item = next((sold for sold in inventory.buyback if is_item(sold, wanted)), wanted)
         slots = [slot for slot in self._world.at.buyback_slots if inventory._own(slot) is item]
         if not slots:
             raise cannot(f"buy {item} back", "it has not been sold lately")
@@ -84,7 +86,7 @@ class Npcs(Talk):
         return -await self._trade("repair", "CMSG_REPAIR_ITEM", npc, fields, whole, silence)
 
     async def lessons(self, trainer: Target) -> tuple[Lesson, ...]:
-        answers = {"SMSG_TRAINER_LIST": always}
+        answers = {"SMSG_TRAINER_LIST": lambda listed: listed.guid == guid_of(trainer)}
         menu = await self._open("train with", "CMSG_TRAINER_LIST", trainer, answers, "trainer")
         return menu.lessons
 
@@ -96,18 +98,18 @@ class Npcs(Talk):
             ids = [each.spell for each in offered if each.state == "available"]
             lesson = spells.get(lesson, ids or [each.spell for each in offered])
         spell = spells.get(lesson.spell if isinstance(lesson, Lesson) else lesson)
-        await self._world.acting.ask(
+
+        def refusal(failure: Any) -> reasons.Reason:
+            why = self.why_silent(trainer, "trainer") or reasons.TRAIN.text(build, failure.reason)
+            return reasons.Reason(why, failure.reason)
+
+        await self._world.requests.ask(
             f"train {spell}",
             "CMSG_TRAINER_BUY_SPELL",
             {"guid": guid_of(trainer), "spell": spell.id},
             {"SMSG_TRAINER_BUY_SUCCEEDED": always},
-            refusals={
-                "SMSG_TRAINER_BUY_FAILED": lambda failure: (
-                    self.why_silent(trainer, "trainer") or reasons.TRAIN.text(build, failure.reason)
-                )
-            },
+            refusals={"SMSG_TRAINER_BUY_FAILED": refusal},
             silence=self.why_silent(trainer, "trainer") or "it is not available, or too dear",
-            settles=True,
         )
 
     async def _trade(
@@ -115,20 +117,19 @@ class Npcs(Talk):
     ) -> int:
         """Returns by how much the bot's money has changed."""
         before = self._world.me.money
-        await self._world.acting.ask(
+        await self._world.requests.ask(
             doing,
             request,
             {"guid": guid_of(npc), **fields},
             until=until,
             refusals=self._refusals(),
             silence=silence or self.why_silent(npc, "vendor"),
-            settles=True,
         )
         return self._world.me.money - before
 
-    def _refusals(self) -> Tests:
+    def _refusals(self) -> Refusals:
         def reason(table: reasons.Reasons) -> Any:
-            return lambda m: table.text(self._session.build, m.rest[-1] if m.rest else m.first)
+            return lambda m: table.of(self._session.build, m.rest[-1] if m.rest else m.first)
 
         return {
             "SMSG_BUY_FAILED": reason(reasons.BUY),

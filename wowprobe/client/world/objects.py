@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
 
 from wowprobe.client.capped import Capped
 from wowprobe.client.events import Arrived, Event
+from wowprobe.client.requests import cannot
 from wowprobe.client.ticker import TICK
-from wowprobe.client.world.acting import cannot
 from wowprobe.client.world.subject import Subject, handles
 from wowprobe.client.world.things import CLASSES, Creature, GameObject, Player, Unit, WorldObject
 from wowprobe.client.world.walker import WalkEnd
@@ -139,14 +139,14 @@ class Objects(Subject):
     async def target(self, target: Target | None) -> None:
         """Select an object, or with None nothing. Most GM commands act on the selection."""
         guid = 0 if target is None else guid_of(target)
-        await self._world.acting.tell("CMSG_SET_SELECTION", guid=guid)
+        await self._world.requests.tell("CMSG_SET_SELECTION", guid=guid)
 
     async def use(self, target: Target) -> None:
         """Click a game object: a door, a lever, a chair. Servers do not say if that worked."""
         thing = self.seen(target, "use")
         if not isinstance(thing, GameObject):
             raise cannot(f"use {thing}", "it is not a game object")
-        await self._world.acting.tell("CMSG_GAMEOBJ_USE", guid=thing.guid)
+        await self._world.requests.tell("CMSG_GAMEOBJ_USE", guid=thing.guid)
 
     async def walk_to(
         self, target: Target, *, within: float = 3.0, timeout: float | None = None
@@ -154,7 +154,7 @@ class Objects(Subject):
         """Run straight up to an object, following it if it moves, and face it."""
         if not 0 <= within < math.inf:
             raise InputError(f"within must be a number of yards, not {within}.")
-        self._world.acting.check_in_world()
+        self._world.body.check_in_world()
         body = self._world.body
         end: WalkEnd = Arrived(body.position)
         for leg in range(_MOST_LEGS):
@@ -220,6 +220,7 @@ class Objects(Subject):
                     world.me.update(fields, created=type_ is not None)
                 if placement is not None:
                     world.travel.on_own_creation(placement)
+                world.barrier.notice()
             elif (thing := known.get(guid)) is not None:
                 if type_ is not None:
                     thing.fields = fields

@@ -70,7 +70,7 @@ class Orders(Subject):
         body.flags, body.jump = body.flags | body.flag.falling, jump
         body.acknowledge("CMSG_MOVE_KNOCK_BACK_ACK", counter=message.counter, info=body.info())
         if not self._session.offline:  # a replay has its own clock
-            ticker().add(self.fly)
+            ticker().add(self.fly, on_error=self._world.walker.fail)
 
     def fly(self, now: float) -> None:
         """Follow the arc down to the height where it began: the bot knows of no other ground."""

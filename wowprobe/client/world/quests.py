@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.events import Event
-from wowprobe.client.session import Reply
-from wowprobe.client.world.acting import Tests, always, cannot
+from wowprobe.client.requests import Refusals, Reply, always, cannot
 from wowprobe.client.world.objects import Target, guid_of
 from wowprobe.client.world.subject import Subject, handles
 from wowprobe.client.world.templates import Objective, QuestInfo
@@ -14,6 +13,9 @@ from wowprobe.errors import InputError
 from wowprobe.protocol import reasons
 from wowprobe.protocol.fields import QUEST_COMPLETE, QUEST_FAILED
 from wowprobe.protocol.guid import Guid
+
+if TYPE_CHECKING:
+    from wowprobe.client.world import World
 
 _OFFER, _REWARD = "SMSG_QUESTGIVER_QUEST_DETAILS", "SMSG_QUESTGIVER_OFFER_REWARD"
 _WANTS, _DONE = "SMSG_QUESTGIVER_REQUEST_ITEMS", "SMSG_QUESTGIVER_QUEST_COMPLETE"
@@ -83,6 +85,11 @@ class QuestRewarded(Event):
 
 
 class Quests(Subject):
+    def __init__(self, world: "World") -> None:
+        super().__init__(world)
+        self._shown: int | None = None
+        """The latest quest that was offered while it was not in the log, until it is accepted."""
+
     @property
     def log(self) -> Mapping[int, Quest]:
         return {quest: self._line(quest, slot) for quest, slot in self._slots().items()}
@@ -101,17 +108,22 @@ class Quests(Subject):
         return _offered(reply.fields)
 
     async def accept(self, giver: Target, quest: int) -> Quest:
-        """The giver is an NPC, a game object, an item, or a player who has shared the quest."""
-        if quest in self._slots():
+        """The giver is an NPC, a game object, an item, or a player who has shared the quest.
+
+        A quest that accepted itself when it was shown counts as accepted.
+        """
+        if quest not in self._slots():
+            await self._world.requests.ask(
+                f"accept quest {quest}",
+                "CMSG_QUESTGIVER_ACCEPT_QUEST",
+                {"guid": guid_of(giver), "quest": quest},
+                until=lambda: quest in self._slots(),
+                refusals=self._refusals(),
+                silence=self._silence(giver, "the giver does not offer it to the bot"),
+            )
+        elif quest != self._shown:
             raise cannot(f"accept quest {quest}", "it is in the log already")
-        await self._world.acting.ask(
-            f"accept quest {quest}",
-            "CMSG_QUESTGIVER_ACCEPT_QUEST",
-            {"guid": guid_of(giver), "quest": quest},
-            until=lambda: quest in self._slots(),
-            refusals=self._refusals(),
-            silence=self._silence(giver, "the giver does not offer it to the bot"),
-        )
+        self._shown = None
         slot = self._slots().get(quest, 0)
         await self._world.names.fetch([("quest", quest)])
         return self._line(quest, slot)
@@ -141,11 +153,10 @@ class Quests(Subject):
         reply = await self._ask("hand in", request, taker, quest, _DONE, _REWARD, choice=index)
         if reply.name == _REWARD:
             raise cannot(doing, unfinished)
-        await self._world.barrier.wait()
         return QuestRewarded(quest, reply.fields.xp, reply.fields.money)
 
     async def abandon(self, quest: int) -> None:
-        await self._world.acting.ask(
+        await self._world.requests.ask(
             f"abandon quest {quest}",
             "CMSG_QUESTLOG_REMOVE_QUEST",
             {"slot": self._slot(quest, "abandon")},
@@ -156,13 +167,15 @@ class Quests(Subject):
     async def share(self, quest: int) -> None:
         """Offer a quest to the group. Those who can take it get a QuestOffered."""
         self._slot(quest, "share")
-        await self._world.acting.tell("CMSG_PUSHQUESTTOPARTY", quest=quest)
+        await self._world.requests.tell("CMSG_PUSHQUESTTOPARTY", quest=quest)
 
     async def completed(self) -> frozenset[int]:
         """Every quest that the character has handed in. Only 12340 can ask for that."""
         request = "CMSG_QUERY_QUESTS_COMPLETED"
         answers = {"SMSG_QUERY_QUESTS_COMPLETED_RESPONSE": always}
-        reply = await self._world.acting.ask("list completed quests", request, {}, answers)
+        reply = await self._world.requests.ask(
+            "list completed quests", request, {}, answers, settles=False
+        )
         return frozenset(quest for (quest,) in reply.fields.quests)
 
     def notice(self, before: Mapping[int, int]) -> None:
@@ -204,7 +217,7 @@ class Quests(Subject):
     async def _ask(
         self, verb: str, request: str, npc: Target, quest: int, *answers: str, **more: int
     ) -> Reply:
-        return await self._world.acting.ask(
+        return await self._world.requests.ask(
             f"{verb} quest {quest}",
             request,
             {"guid": guid_of(npc), "quest": quest, **more},
@@ -216,19 +229,21 @@ class Quests(Subject):
     def _silence(self, npc: Target, otherwise: str) -> str:
         return self._world.npcs.why_silent(npc, "quest giver") or otherwise
 
-    def _refusals(self) -> Tests:
-        def reason(message: Any) -> str:
-            return reasons.QUEST.text(self._session.build, message.reason)
+    def _refusals(self) -> Refusals:
+        def reason(message: Any) -> reasons.Reason:
+            return reasons.QUEST.of(self._session.build, message.reason)
 
         return {
             "SMSG_QUESTGIVER_QUEST_INVALID": reason,
             "SMSG_QUESTGIVER_QUEST_FAILED": reason,
-            "SMSG_QUESTLOG_FULL": lambda _: "the log is full",
+            "SMSG_QUESTLOG_FULL": lambda _: reasons.Reason("the log is full"),
             **self._world.inventory.refusals,
         }
 
     @handles(_OFFER)
     def _on_offer(self, offer: Any) -> None:
+        if offer.quest not in self._slots():
+            self._shown = offer.quest
         self._session.emit(_offered(offer))
 
     @handles("SMSG_QUESTUPDATE_ADD_KILL")

@@ -25,7 +25,7 @@ class Ride(Subject):
         body.held, self._ride = True, (path, id, body.jumped_at)
         self.follow(self._session.now())
         if self._ride is not None and not self._session.offline:
-            ticker().add(self.follow)
+            ticker().add(self.follow, on_error=self._world.walker.fail)
 
     def follow(self, now: float) -> None:
         body = self._world.body

@@ -83,7 +83,7 @@ class Spellbook(Subject):
         if button not in range(_BUTTONS):
             raise InputError(f"The buttons are 0 to {_BUTTONS - 1}, not {button!r}.")
         action = 0 if spell is None else self.get(spell).id
-        await self._world.acting.tell("CMSG_SET_ACTION_BUTTON", button=button, action=action)
+        await self._world.requests.tell("CMSG_SET_ACTION_BUTTON", button=button, action=action)
         bar = list(self._bar) or [(0,)] * _BUTTONS
         self._bar = [*bar[:button], (action,), *bar[button + 1 :]]
 

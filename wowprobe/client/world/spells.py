@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.events import Event
-from wowprobe.client.world.acting import cannot
+from wowprobe.client.requests import cannot, refused
 from wowprobe.client.world.objects import Target, guid_of
 from wowprobe.client.world.spellbook import Spellbook, SpellLike
 from wowprobe.client.world.subject import handles
@@ -87,9 +87,9 @@ class Spells(Spellbook):
     async def stop(self) -> None:
         """Break off the cast or channel, if there is one."""
         if self._spell and self._channels:
-            await self._world.acting.tell("CMSG_CANCEL_CHANNELLING", spell=self._spell)
+            await self._world.requests.tell("CMSG_CANCEL_CHANNELLING", spell=self._spell)
         elif self._spell:
-            await self._world.acting.tell("CMSG_CANCEL_CAST", spell=self._spell)
+            await self._world.requests.tell("CMSG_CANCEL_CAST", spell=self._spell)
 
     async def cancel_aura(self, spell: SpellLike) -> None:
         def active() -> list[int]:
@@ -98,7 +98,7 @@ class Spells(Spellbook):
         chosen = self.get(spell, active())
         if chosen.id not in active():
             raise cannot(f"cancel {chosen}", "the bot does not have that aura")
-        await self._world.acting.ask(
+        await self._world.requests.ask(
             f"cancel {chosen}",
             "CMSG_CANCEL_AURA",
             {"spell": chosen.id},
@@ -111,7 +111,7 @@ class Spells(Spellbook):
         self, doing: str, request: str, fields: dict[str, Any], target: Aim, silence: str = ""
     ) -> Cast:
         """The steps that a spell and an item's spell share."""
-        acting, guid, spells = self._world.acting, self._world.guid, {fields["spell"]}
+        requests, guid, spells = self._world.requests, self._world.guid, {fields["spell"]}
 
         def ours(message: Any) -> bool:
             return message.caster == guid and message.spell in spells
@@ -121,34 +121,40 @@ class Spells(Spellbook):
                 spells.add(message.spell)
             return ours(message)
 
-        def refusal(result: Any) -> str:
-            return self._reason(result) if result.spell in spells else ""
+        def refusal(result: Any) -> reasons.Reason | None:
+            return self._reason(result) if result.spell in spells else None
 
-        await acting.catch_up()
+        await self._world.barrier.catch_up()
         fields = {**fields, "targets": self._aim(target)}
-        with acting.watching(doing, {_GO: ours}, {_RESULT: refusal}) as end:
+        with requests.watching(doing, {_GO: ours}, {_RESULT: refusal}) as end:
             # A cast that is broken off may come without a reason, or before it.
             def broken(message: Any) -> None:
                 if ours(message):
                     self._give_up(doing, end)
 
-            with acting.watching(doing, {_BROKEN: broken}, {}):
+            with requests.watching(doing, {_BROKEN: broken}, {}):
                 refusals = {_RESULT: refusal, **self._world.inventory.refusals}
                 answers = {_START: starts, _GO: ours}
-                await acting.ask(
-                    doing, request, fields, answers, refusals=refusals, silence=silence
+                await requests.ask(
+                    doing,
+                    request,
+                    fields,
+                    answers,
+                    refusals=refusals,
+                    silence=silence,
+                    settles=False,
                 )
                 patience = self.cast_remaining + self._session.timeout
                 gone = await self._session.wait(end, "the spell to go off", patience)
-        await self._world.barrier.wait()
+        await self._world.barrier.settle()
         return _cast_of(gone.fields)
 
     def _give_up(self, doing: str, end: Any) -> None:
         def fail() -> None:
             if not end.done():
-                end.set_exception(cannot(doing, "interrupted"))
+                end.set_exception(refused(doing, reasons.Reason("interrupted")))
 
-        self._world.barrier.after(fail, 1)
+        self._world.barrier.after_read(fail)
 
     def _is_rank_of(self, cast: int, asked: int) -> bool:
         """A server lowers a buff's rank for a low target. Without names, any start may be that."""
@@ -165,9 +171,9 @@ class Spells(Spellbook):
         self._world.objects.face(guid)
         return {"mask": _MASKS.get(guid.kind, wire.TARGET_UNIT), "guid": guid}
 
-    def _reason(self, result: Any) -> str:
+    def _reason(self, result: Any) -> reasons.Reason | None:
         failed = result.reason is not None
-        return reasons.CAST.text(self._session.build, result.reason) if failed else ""
+        return reasons.CAST.of(self._session.build, result.reason) if failed else None
 
     def _is_own(self, message: Any) -> bool:
         return bool(message.get("caster", self._world.guid) == self._world.guid)
@@ -198,7 +204,7 @@ class Spells(Spellbook):
     @handles(_RESULT)
     def _on_result(self, result: Any) -> None:
         if reason := self._reason(result):
-            self._session.emit(CastFailed(result.spell, reason))
+            self._session.emit(CastFailed(result.spell, reason.text))
 
     @handles(_BROKEN)
     def _on_broken(self, message: Any) -> None:

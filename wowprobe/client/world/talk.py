@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from wowprobe.client.session import Reply
-from wowprobe.client.world.acting import Tests, always, cannot
+from wowprobe.client.requests import Reply, Tests, always, cannot
 from wowprobe.client.world.menus import Lesson, ListedQuest, Menu, Option, Ware
 from wowprobe.client.world.objects import REACH, Target, guid_of
 from wowprobe.client.world.subject import Subject
@@ -12,6 +11,7 @@ from wowprobe.client.world.things import Creature, GameObject
 from wowprobe.errors import InputError
 from wowprobe.protocol.guid import Guid
 from wowprobe.protocol.messages.quests import marks
+from wowprobe.protocol.reasons import Reason
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
@@ -39,12 +39,13 @@ class Talk(Subject):
     async def mark(self, npc: Target) -> str:
         """What is over its head: `available`, `complete`, `incomplete`, `unavailable` or `none`."""
         guid = guid_of(npc)
-        reply = await self._world.acting.ask(
+        reply = await self._world.requests.ask(
             f"see the mark of {self._name(npc)}",
             "CMSG_QUESTGIVER_STATUS_QUERY",
             {"guid": guid},
             {"SMSG_QUESTGIVER_STATUS": lambda status: status.guid == guid},
             silence="it is not in sight",
+            settles=False,
         )
         return word_for(marks(self._session.build), reply.fields.status, "mark")
 
@@ -75,7 +76,7 @@ class Talk(Subject):
                 raise InputError(f"{option!r} does not pick one of the options: {listed}.")
             option = found[0]
         code = (text or "") if option.asks_for_text else None
-        reply = await self._world.acting.ask(
+        reply = await self._world.requests.ask(
             f"choose {option.text!r}",
             "CMSG_GOSSIP_SELECT_OPTION",
             {"guid": menu.npc, "menu": menu._id, "option": option.id, "code": code},
@@ -87,7 +88,7 @@ class Talk(Subject):
 
     async def make_home(self, innkeeper: Target) -> None:
         """Bind the hearthstone here."""
-        await self._world.acting.ask(
+        await self._world.requests.ask(
             f"make a home with {self._name(innkeeper)}",
             "CMSG_BINDER_ACTIVATE",
             {"guid": guid_of(innkeeper)},
@@ -114,12 +115,14 @@ class Talk(Subject):
         self, verb: str, request: str, npc: Target, answers: Tests, role: str | None = None
     ) -> Menu:
         silence = self.why_silent(npc, role)
-        reply = await self._world.acting.ask(
+        reply = await self._world.requests.ask(
             f"{verb} {self._name(npc)}",
             request,
             {"guid": guid_of(npc)},
             answers,
-            refusals={"SMSG_SELL_ITEM": lambda _: silence or "the server cannot find the vendor"},
+            refusals={
+                "SMSG_SELL_ITEM": lambda _: Reason(silence or "the server cannot find the vendor")
+            },
             silence=silence,
         )
         return await self._read(reply)
@@ -149,12 +152,13 @@ class Talk(Subject):
 
     async def _text(self, menu: Any) -> str:
         """The likeliest of the texts that the game would draw from."""
-        reply = await self._world.acting.ask(
+        reply = await self._world.requests.ask(
             "read the menu",
             "CMSG_NPC_TEXT_QUERY",
             {"text_id": menu.text_id, "guid": menu.guid},
             {"SMSG_NPC_TEXT_UPDATE": lambda answer: answer.text_id == menu.text_id},
             silence=None,
+            settles=False,
         )
         if not reply.name:
             return ""

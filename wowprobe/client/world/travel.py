@@ -8,7 +8,12 @@ from wowprobe.errors import LoginRefusedError
 from wowprobe.log import log
 from wowprobe.position import Position
 from wowprobe.protocol.messages.characters import result_text
-from wowprobe.protocol.messages.travel import NEEDS_GROUP, TOO_MANY_INSTANCES, abort_text
+from wowprobe.protocol.messages.travel import (
+    CORPSE_ELSEWHERE,
+    NEEDS_GROUP,
+    TOO_MANY_INSTANCES,
+    abort_text,
+)
 from wowprobe.protocol.movement_info import MovementInfo
 from wowprobe.protocol.update_blocks import Placement, speed_names
 
@@ -43,6 +48,7 @@ class Travel(Subject):
         entry, origin, self._origin = self._entries, self._origin, None
         if origin is None:
             me = self._world.me
+            body.awaits_sight = True
             self._session.emit(LoggedIn(me.name, me.level, body.position))
         else:
             self._teleported(origin)
@@ -100,6 +106,7 @@ class Travel(Subject):
         body.place(body.map, message.info)
         time = self._session.client_time()
         body.acknowledge("MSG_MOVE_TELEPORT_ACK", counter=message.counter, time=time)
+        body.awaits_sight = True
         self._teleported(origin)
         self._world.checker.after_jump()
 
@@ -114,6 +121,9 @@ class Travel(Subject):
         origin = self._origin or body.position
         body.place(message.map, message)
         body.ready, self._entering, self._origin = False, True, origin
+        body.awaits_sight = True
+        body.acknowledged += 1
+        body.transfers += 1
         self._world.objects.forget_all()
         self._session.send("MSG_MOVE_WORLDPORT_ACK")
 
@@ -137,7 +147,7 @@ class Travel(Subject):
 
     @handles("SMSG_CORPSE_NOT_IN_INSTANCE")
     def _on_corpse_elsewhere(self, message: Any) -> None:
-        self._session.emit(Refused("message", "Your corpse is not in that instance."))
+        self._session.emit(Refused("message", CORPSE_ELSEWHERE))
 
     @handles("SMSG_BATTLEFIELD_LIST")
     def _on_battleground(self, message: Any) -> None:

@@ -11,7 +11,7 @@ from wowprobe.client.ticker import TICK, ticker
 from wowprobe.client.world.body import Coast
 from wowprobe.client.world.subject import Subject
 from wowprobe.dbc.terrain import Terrain
-from wowprobe.errors import ActionError, DeadlineError, InputError
+from wowprobe.errors import ActionError, DeadlineError, InputError, WowprobeError
 from wowprobe.log import log
 from wowprobe.position import Point
 
@@ -66,7 +66,9 @@ class Walker(Subject):
             log.warning(why, yards_above=round(above, 1))
         yield from route
 
-    async def walk(self, route: Iterable[Point], timeout: float | None = None) -> WalkEnd:
+    async def walk(
+        self, route: Iterable[Point], timeout: float | None = None, *, sight: bool = True
+    ) -> WalkEnd:
         """Run through these points. Ends at the last, or where the server moves the bot."""
         session, body = self._session, self._body
         session.check_open()
@@ -79,12 +81,12 @@ class Walker(Subject):
         end = self._end = session.loop.create_future()
         claims = self._checker.claims
         try:
-            self._ticker.add(self._tick, self._tick(session.now()) or 0.0)
+            self._ticker.add(self._tick, self._tick(session.now()) or 0.0, self.fail)
             # Without a timeout the deadline is on progress: see `_wait`.
             limit = math.inf if timeout is None else timeout
             await session.wait(end, "the walk to end", limit, self._where())
             if self._moved_by is None and self._checker.claims != claims:
-                await self._world.barrier.wait()  # a portal's answer is part of the walk
+                await self._world.barrier.settle(sight=sight)  # its answer is part of the walk
             await body.wait_ready()
         finally:
             if self._end is end:
@@ -115,6 +117,14 @@ class Walker(Subject):
         """End a walk that is under way with this error."""
         self._finish(error)
 
+    def fail(self, error: Exception) -> None:
+        """A tick that moves the bot has raised this, and will not come again."""
+        if not isinstance(error, WowprobeError):
+            cause, error = error, WowprobeError(f"The walk broke off on a fault of ours: {error!r}")
+            error.__cause__ = cause
+        if self._end is not None and not self._end.done():
+            self._end.set_exception(error)  # `walk` then stops the bot
+
     def catch_up(self) -> None:
         """Bring the position up to now, before the speed changes."""
         if self._route and self._body.flags & self._body.flag.forward:
@@ -123,7 +133,7 @@ class Walker(Subject):
                 self._tick(now)
             if self._body.coast is not None:
                 self._stop_coasting(now)
-                self._ticker.add(self._tick)
+                self._ticker.add(self._tick, on_error=self.fail)
 
     def _tick(self, now: float) -> float | None:
         body, route = self._body, self._route

@@ -73,11 +73,13 @@ def dead_teleport(world: World) -> Iterator[Finding]:
         if first := certain or tables.inns.get(id):
             whom = "" if certain else f" for the {first.team}"
             why = (
-                f"{whom}: {tables.core} stops at the {noun(first)} row with the same id "
+                f"{whom}: {world.core.name} stops at the {noun(first)} row with the same id "
                 f"({first.origin}). Delete one of the two, or give it a trigger of its own"
             )
         elif teleport in blank and world.has_map(teleport.target.map):
-            why = f": {tables.core} drops a row whose target is 0, 0, 0. Give it a landing point"
+            why = (
+                f": {world.core.name} drops a row whose target is 0, 0, 0. Give it a landing point"
+            )
         else:
             continue
         yield Finding(

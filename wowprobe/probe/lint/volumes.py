@@ -28,7 +28,7 @@ def volume_drift(world: World) -> Iterator[Finding]:
             yield Finding("volume-drift", "error", (id,), client.map, dropped.row.origin, message)
         if server is None:
             continue
-        slack = tables.inn_slack if id in tables.inns else tables.slack
+        slack = world.core.portals.tolerance.yards(sphere=server.is_sphere, inn=id in tables.inns)
         believed = server.map == client.map and (
             is_empty(client) or server.within(client.x, client.y, client.z, slack)
         )

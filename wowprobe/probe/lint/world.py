@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from wowprobe.cores import get_core
 from wowprobe.dbc import GameData
 from wowprobe.position import Position
 from wowprobe.serverdb.model import (
@@ -31,6 +32,7 @@ def noun(row: Row) -> str:
 class World:
     def __init__(self, data: GameData, tables: ServerTables) -> None:
         self.data, self.tables = data, tables
+        self.core = get_core(tables.core, tables.build)
         by_trigger = defaultdict(list)
         kinds = (tables.teleports, tables.battlegrounds, tables.inns, tables.quests, tables.scripts)
         in_force: list[Row] = [row for rows in kinds for row in rows.values()]

@@ -106,6 +106,9 @@ def declare(m: Codec, b: Build) -> None:
     m.client("CMSG_PLAYED_TIME", 0x1CC, *show)
     m.server("SMSG_PLAYED_TIME", 0x1CD, "total" / zero(U32), "at_level" / zero(U32), *show)
 
+    m.client("CMSG_SET_ACTIONBAR_TOGGLES", 0x2BF, "bars" / U8)
+    m.client("CMSG_FAR_SIGHT", 0x27A, "on" / zero(U8))
+
     m.client("CMSG_LOGOUT_REQUEST", 0x04B)
     m.server("SMSG_LOGOUT_RESPONSE", 0x04C, "refusal" / U32, "instant" / U8)
     m.server("SMSG_LOGOUT_COMPLETE", 0x04D)

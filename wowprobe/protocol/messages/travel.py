@@ -20,6 +20,8 @@ from wowprobe.protocol.wire import (
 
 TOO_MANY_INSTANCES = "You have entered too many instances recently."
 NEEDS_GROUP = "You must be in a raid group to enter."
+NO_DIFFICULTY = "This difficulty is not available."
+CORPSE_ELSEWHERE = "Your corpse is not in that instance."
 
 _ABORTS: dict[str, tuple[int | None, int | None, int | None]] = {
     "The instance is full.": (1, 1, 2),
@@ -28,7 +30,7 @@ _ABORTS: dict[str, tuple[int | None, int | None, int | None]] = {
     "The transfer was aborted.": (4, 4, 1),
     "An encounter is in progress.": (5, 5, 6),
     "This area needs an expansion that the account lacks.": (None, 6, 7),
-    "This difficulty is not available.": (None, 7, 8),
+    NO_DIFFICULTY: (None, 7, 8),
     "You cannot leave this place yet.": (None, None, 9),
     "The realm cannot start more instances.": (None, None, 10),
     NEEDS_GROUP: (None, None, 11),

@@ -3,7 +3,7 @@
 from collections.abc import Set
 from dataclasses import replace
 
-from wowprobe.serverdb.catalog import AUXILIARY, MIGRATIONS
+from wowprobe.serverdb.catalog import MIGRATIONS, is_namesake
 from wowprobe.serverdb.sql.columns import Column
 from wowprobe.serverdb.sql.queries import Queries
 from wowprobe.serverdb.sql.schema import HARMLESS, Schema, altered, parse_schema
@@ -46,7 +46,7 @@ def create(statement: Statement, queries: Queries) -> None:
         raise SqlError("a column list together with a SELECT is not understood")
     else:
         schema = parse_schema(definition)
-        if target not in AUXILIARY or AUXILIARY[target] in schema.columns:
+        if not is_namesake(target, schema.columns):
             store.create(target, schema)
 
 

@@ -1,14 +1,15 @@
-"""Tells the core from its columns, and picks the rows that its loader would."""
+"""Picks the rows about triggers that the core's own loader would."""
 
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from wowprobe.cores import Core, core_by_world_database, get_core
 from wowprobe.position import Position
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb import gates
+from wowprobe.serverdb.conditions import NOTHING
 from wowprobe.serverdb.model import (
     BattlegroundEntrance,
-    Core,
     Dropped,
     ExploreQuest,
     Inn,
@@ -27,47 +28,38 @@ from wowprobe.triggers.volume import AreaTrigger
 LAST_PATCH = 10
 R = TypeVar("R", bound=Row)
 
-_SIGNS: tuple[tuple[Core, str], ...] = (
-    ("vmangos", "patch required_condition patch_min map_template areatrigger_template"),
-    ("trinitycore", "verifiedbuild"),
-    ("mangos", "status_failed_mangos_string_id quest_relations script_binding"),
-    ("cmangos", "condition_id status_failed_text"),
-    ("mangos", "required_level"),
-    ("azerothcore", "faction areatrigger dungeon_access_template"),
-    ("trinitycore", "access_requirement"),
-)
-"""Columns of the teleport and inn tables, and whole tables. The first core with one is taken."""
-
-_SLACK: dict[Core, tuple[float, float]] = {"trinitycore": (0, 0), "azerothcore": (0, 5)}
 _TEAMS: dict[int, Team] = {469: "alliance", 67: "horde"}
 _INN_TEAMS: dict[int, Team] = {2: "alliance", 4: "horde"}
 _BATTLEGROUND_TYPES = 4
 _TRIGGER_ACTOR = 2
 _TRIGGER_SCRIPT = 3
+_TELEPORT_STEP = 6
 
 
-def rows_in_force(store: Store, build: Build, patch: int) -> ServerTables:
+def rows_in_force(store: Store, build: Build, patch: int, name: str | None = None) -> ServerTables:
+    """Without the core's `name`, that is told by the tables."""
     signs = columns(store, "areatrigger_teleport") | columns(store, "areatrigger_tavern")
-    signs |= store.tables.keys()
-    core = next((core for core, words in _SIGNS if signs & set(words.split())), None)
-    return _Loader(store, core or "azerothcore", build, patch).load()
+    found = None if name else core_by_world_database(signs | store.tables.keys(), build)
+    return _Loader(store, found or get_core(name, build), build, patch).load()
 
 
 class _Loader:
     def __init__(self, store: Store, core: Core, build: Build, patch: int) -> None:
-        self.store, self.core, self.patch = store, core, patch
+        self.store, self.core, self.schema, self.patch = store, core, core.schema, patch
+        self.build = build
         self.dropped: list[Dropped] = []
-        self.volume_table = "areatrigger" if core == "azerothcore" else "areatrigger_template"
-        key = "entry" if core == "azerothcore" else "id"
-        self.volumes = newest(records(store, self.volume_table), key, "build", build.number)
+        own = core.schema.volumes
+        self.volume_table = own.table if own else ""
+        rows = records(store, self.volume_table)
+        self.volumes = newest(rows, own.key, "build", build.number) if own else {}
         self.maps = {row.id: row for row in self._maps()}
         self.conditions = gates.read_conditions(store)
 
     def load(self) -> ServerTables:
-        teleports = self._accept(self._teleports())
-        slack, inn_slack = _SLACK.get(self.core, (5, 5))
+        teleports, store, schema = self._accept(self._teleports()), self.store, self.schema
         return ServerTables(
-            core=self.core,
+            core=None if self.core.is_guess else self.core.name,
+            build=self.build,
             teleports=teleports,
             inns=self._accept(self._inns()),
             quests=self._accept(self._quests()),
@@ -78,9 +70,9 @@ class _Loader:
             volume_origins={id: row.origin for id, row in self.volumes.items()},
             conditions=gates.reachable(self.conditions, (t.condition for t in teleports.values())),
             dropped=tuple(self.dropped),
-            slack=float(slack),
-            inn_slack=float(inn_slack),
-            patch=self.patch if self.core == "vmangos" else None,
+            guards=gates.sourced_conditions(store, schema, schema.trigger_conditions),
+            closed=gates.closed_maps(store),
+            patch=self.patch if schema.has_patches and not self.core.is_guess else None,
         )
 
     def _accept(self, rows: Iterable[R]) -> dict[int, R]:
@@ -108,10 +100,8 @@ class _Loader:
         return table in self.store.tables and self.store[table].whole
 
     def _volume(self, id: int, row: Record) -> AreaTrigger:
-        if self.core == "azerothcore":
-            map, box = "map", ("length", "width", "height", "orientation")
-        else:
-            map, box = "map_id", ("box_x", "box_y", "box_z", "box_orientation")
+        assert self.schema.volumes
+        map, box = self.schema.volumes.map, self.schema.volumes.box
         radius = max(row.real("radius", 0), 0)
         sizes = (row.real(column, 0) for column in box)
         return AreaTrigger(
@@ -137,16 +127,27 @@ class _Loader:
             condition = row.integer("required_condition", 0) or row.integer("condition_id", 0)
             if self.conditions and condition not in self.conditions:
                 condition = 0  # The cores log an error, and let everyone pass.
+            level = row.integer("required_level", 0) or gate.level
+            if self.schema.level_is_a_condition:
+                need = gates.numbered_condition(condition, self.conditions, self.schema)
+                level = max(level, gates.split_level(need)[0])
+            requirements = gates.row_requirements(row) + gate.requirements
+            if "item level" not in self.core.portals.gates:
+                requirements = tuple(each for each in requirements if each.kind != "item level")
             yield Teleport(
                 id,
                 row.text("name"),
                 target,
-                row.integer("required_level", 0) or gate.level,
+                level if self._checks_levels() else 0,
                 condition,
-                gates.row_requirements(row) + gate.requirements,
+                requirements,
                 row.text("message") or row.text("status_failed_text") or gate.message,
                 row.origin,
             )
+
+    def _checks_levels(self) -> bool:
+        column, first_patch = self.schema.levels_from_patch or ("", 0)
+        return self.patch >= first_patch or column not in columns(self.store, self.volume_table)
 
     def _inns(self) -> Iterator[Inn]:
         for row in records(self.store, "areatrigger_tavern"):
@@ -180,7 +181,7 @@ class _Loader:
     def _scripts(self) -> Iterator[Script]:
         bindings = [
             (row.integer("entry"), row)
-            for table in ("scripted_areatrigger", "areatrigger_scripts")
+            for table in self.schema.script_bindings
             for row in records(self.store, table)
         ]
         bindings += [
@@ -188,6 +189,23 @@ class _Loader:
             for row in records(self.store, "script_binding")
             if row.integer("type") == _TRIGGER_SCRIPT
         ]
-        for id, row in (*bindings, *self.volumes.items()):
+        needs = gates.sourced_conditions(self.store, self.schema, self.schema.script_conditions)
+        for id, row in bindings:
             if name := row.text("script_name"):
-                yield Script(id, name, row.origin)
+                yield Script(id, name, row.origin, needs.get(id, NOTHING))
+        yield from self._volume_scripts()
+
+    def _volume_scripts(self) -> Iterator[Script]:
+        """Those that a volume's own row names: in the server's code, or in the database."""
+        delays: dict[int, int] = {}
+        for step in records(self.store, self.schema.script_steps or ""):
+            if step.integer("command", 0) == _TELEPORT_STEP:
+                id = step.integer("id")
+                delays[id] = max(delays.get(id, 0), step.integer("delay", 0))
+        for id, row in self.volumes.items():
+            steps = row.integer("script_id", 0)
+            if name := row.text("script_name") or (steps and f"{self.schema.script_steps} {steps}"):
+                condition = row.integer("condition_id", 0)
+                need = gates.numbered_condition(condition, self.conditions, self.schema)
+                cooldown, delay = row.integer("cooldown", 0), delays.get(steps, 0)
+                yield Script(id, name, row.origin, need, cooldown, delay)

@@ -1,0 +1,104 @@
+"""A character that exists only for one run, so that a user's own characters are never touched."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from wowprobe.client.bot import Bot
+from wowprobe.client.characters import temporary_name
+from wowprobe.client.login import TIMEOUT, character_screen, login
+from wowprobe.config.settings import Settings
+from wowprobe.errors import IgnoredError, LoginRefusedError, RefusedError, WowprobeError
+from wowprobe.log import log
+from wowprobe.triggers.table import TriggerTable
+
+
+@dataclass(frozen=True)
+class Access:
+    """How to reach a server."""
+
+    server: str
+    password: str = field(repr=False)
+    build: int | str = 5875
+    realm: str | None = None
+    timeout: float = TIMEOUT
+    core: str | None = None
+
+    @classmethod
+    def from_settings(cls, settings: Settings, password: str) -> "Access":
+        return cls(
+            settings.server,
+            password,
+            settings.build,
+            settings.realm,
+            settings.timeout,
+            settings.core,
+        )
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {
+            "build": self.build,
+            "realm": self.realm,
+            "timeout": self.timeout,
+            "core": self.core,
+        }
+
+
+def numbered(account: str, bots: int | None) -> list[str]:
+    """NAME1 to NAMEN; or, if no number is given, NAME itself."""
+    return [account] if bots is None else [f"{account}{n}" for n in range(1, bots + 1)]
+
+
+@asynccontextmanager
+async def temporary_bot(access: Access, account: str, **options: Any) -> AsyncIterator[Bot]:
+    """`wowprobe.login` with a new character, which is deleted afterwards."""
+    who, name = (access.server, account, access.password), temporary_name(account)
+    options = {"race": "human", **access.options, **options}
+    if not await _delete_leftover(access, account):
+        # AzerothCore keeps a dropped character in the world for a minute. A login takes it over.
+        empty = TriggerTable(())
+        async with login(*who, character=name, data=empty, **access.options) as bot:
+            await _log_out(bot, wait=True)
+        if not await _delete_leftover(access, account):
+            raise LoginRefusedError(
+                f"The server does not delete {name}, which an earlier run left on the account"
+                f" {account}. Delete that character, or use another account.",
+                permanent=False,
+            )
+    async with login(*who, character=name, **options) as bot:
+        try:
+            yield bot
+        finally:
+            await _dismiss(bot, account)
+
+
+async def _delete_leftover(access: Access, account: str) -> bool:
+    """Says whether the account is now without one."""
+    async with character_screen(
+        access.server, account, access.password, **access.options
+    ) as screen:
+        for character in await screen.list():
+            if character.name == temporary_name(account):
+                try:
+                    await screen.delete(character)
+                except (IgnoredError, RefusedError):
+                    return False
+    return True
+
+
+async def _dismiss(bot: Bot, account: str) -> None:
+    with suppress(WowprobeError):
+        if not bot.online or await _log_out(bot, wait=False):
+            await bot.characters.delete(bot.me.name)
+            return
+    log.warning("A character is left for the next run to delete", account=account, name=bot.me.name)
+
+
+async def _log_out(bot: Bot, *, wait: bool) -> bool:
+    try:
+        return await bot._log_out(wait=wait)
+    except RefusedError:  # it is in a fight, which GM mode ends
+        await bot.command(bot._session.core.commands.gm.format(switch="on"))
+        return await bot._log_out(wait=wait)

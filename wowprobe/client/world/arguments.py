@@ -1,0 +1,27 @@
+"""Checks of what a script passes to an action, before anything is sent."""
+
+from collections.abc import Sequence
+
+from wowprobe.errors import InputError, suggestion
+from wowprobe.text import printable
+
+_LONGEST_NAME = 100
+
+
+def check_count(count: int, most: int) -> None:
+    if not (isinstance(count, int) and 1 <= count <= most):
+        raise InputError(f"A count must be a whole number from 1 to {most:,}, not {count!r}.")
+
+
+def check_name(name: str) -> str:
+    """The name of a player or a channel, without the spaces around it."""
+    if not 0 < len(name.strip().encode()) <= _LONGEST_NAME or printable(name) != name:
+        raise InputError(f"{name!r} is not a name.")
+    return name.strip()
+
+
+def index_of(word: str, words: Sequence[str], what: str) -> int:
+    wanted = word.strip().lower().replace("_", " ")
+    if wanted not in words:
+        raise InputError(f"Unknown {what} {word!r}. {suggestion(word, words)}")
+    return words.index(wanted)

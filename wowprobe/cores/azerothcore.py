@@ -1,0 +1,72 @@
+"""AzerothCore."""
+
+from wowprobe.cores import heritage as old
+from wowprobe.cores import traits
+from wowprobe.cores.traits import Core, Refusal
+from wowprobe.protocol.builds import WRATH, Build
+
+
+def describe(build: Build) -> Core:
+    return Core(
+        name="azerothcore",
+        title="AzerothCore",
+        builds=(WRATH.number,),
+        tried=build is WRATH,
+        signs=traits.Signs(
+            world="faction areatrigger dungeon_access_template",
+            login="account.salt account.verifier account_access.gmlevel",
+            banner="AzerothCore rev",
+        ),
+        accounts=traits.Accounts(security=3, binary=True, access=("id", "gmlevel")),
+        schema=traits.Schema(
+            conditions=old.TRINITY_CONDITIONS,
+            level_comparisons=old.TRINITY_COMPARISONS,
+            volumes=traits.Volumes(
+                "areatrigger",
+                key="entry",
+                map="map",
+                box=("length", "width", "height", "orientation"),
+            ),
+            script_bindings=("areatrigger_scripts",),
+            script_conditions=22,
+        ),
+        commands=traits.Commands(
+            invulnerable=".cheat god on",
+            reward_quest=".quest reward {quest}",
+            run_scripts=".debug areatriggers",
+        ),
+        replies=traits.Replies(
+            unavailable=old.TRINITY_UNAVAILABLE,
+            failed=(
+                *old.COMMAND_FAILURES,
+                *old.TRINITY_FAILURES,
+                r"Quest .* not found in quest log",
+                "The quest must be active and complete",
+            ),
+            usage=old.TRINITY_USAGE,
+        ),
+        portals=traits.Portals(
+            # `item level` holds only with DungeonAccessRequirements.PortalAvgIlevelCheck = 1.
+            gates={
+                "raid": Refusal((old.NO_RAID,)),
+                "ghost": Refusal((old.CORPSE_ELSEWHERE,)),
+                "limit": Refusal((old.TOO_MANY_INSTANCES,)),
+                "closed": Refusal(("This instance is closed",)),
+                "quest": Refusal((old.NO_DIFFICULTY,), row_text=True, silent=True),
+                "item": Refusal((old.NO_DIFFICULTY, r"You must be at least level \d+ and have")),
+                "level": Refusal((old.NO_DIFFICULTY, old.LEVEL_TEXT)),
+                "item level": Refusal((old.NO_DIFFICULTY, ".*average item level")),
+            },
+            gm_is_held_by=frozenset(),
+            limit_advice="raise AccountInstancesPerHour",
+            tolerance=traits.Tolerance(box=0.0, sphere=1.5, more_for_inns=5.0),
+            gates_guard_the_map=True,
+            refuses_in_chat=True,
+            swallowing_scripts=frozenset({"SmartTrigger"}),
+            debug_line=r"You have reached areatrigger \d+",
+            rest_timer=1.0,
+        ),
+        warden=traits.Warden("set Warden.Enabled = 0 in worldserver.conf"),
+        timing=traits.Timing(sight_on_request=True),
+        limits=traits.Limits(character_screen=3),
+    )

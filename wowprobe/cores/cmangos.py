@@ -1,0 +1,55 @@
+"""cmangos: classic, tbc and wotlk."""
+
+from wowprobe.cores import heritage as old
+from wowprobe.cores import traits
+from wowprobe.cores.traits import Core, Refusal
+from wowprobe.protocol.builds import BUILDS, Build
+
+_PVP_HALLS = frozenset({2527, 2532})
+"""classic's own code wants a rank at these two."""
+
+
+def describe(build: Build) -> Core:
+    lacking = (old.NO_DIFFICULTY, "You must (complete|have) ", old.LEVEL_TEXT + " and have")
+    return Core(
+        name="cmangos",
+        title=f"cmangos {build.pick('classic', 'tbc', 'wotlk')}",
+        builds=tuple(each.number for each in BUILDS),
+        tried=build.pick(False, True, False),
+        signs=traits.Signs(
+            world="condition_id status_failed_text",
+            login="account.v account.s account.gmlevel -account.sha_pass_hash",
+            banner="CMaNGOS/",
+        ),
+        accounts=traits.Accounts(security=3),
+        schema=traits.Schema(
+            conditions={**old.MANGOS_CONDITIONS, 11: "rank range"},
+            level_comparisons=old.MANGOS_COMPARISONS,
+        ),
+        commands=traits.Commands(invulnerable=".gm unkillable on", describe=".trigger {trigger}"),
+        replies=traits.Replies(
+            unavailable=old.MANGOS_UNAVAILABLE, failed=old.COMMAND_FAILURES, usage=old.MANGOS_USAGE
+        ),
+        portals=traits.Portals(
+            gates={
+                "ghost": Refusal(("You cannot enter .* while in a ghost mode",)),
+                "condition": Refusal(row_text=True, silent=True),
+                "level": Refusal((old.LEVEL_TEXT,), row_text=True),
+                "raid": Refusal(
+                    (old.NO_RAID,), row_text=True, silent=build.pick(True, True, False)
+                ),
+                "item": Refusal(lacking, row_text=True, silent=True),
+                "quest": Refusal(lacking, row_text=True, silent=True),
+                "limit": Refusal((old.TOO_MANY_INSTANCES,)),
+            },
+            gm_is_held_by=frozenset({"ghost", "condition"}),
+            limit_advice="wait, as no setting changes its limit of 5",
+            raid_gate_within_map=True,
+            checks_strictest_entrance=True,
+            gated_in_code=build.pick(_PVP_HALLS, frozenset(), frozenset()),
+            rest_timer=1.0,
+        ),
+        warden=traits.Warden("set Enable = 0 in anticheat.conf (Warden.Enable does nothing)"),
+        # It looks around on every third update, and once in 31 skips a turn.
+        timing=traits.Timing(updates_until_sight=4),
+    )

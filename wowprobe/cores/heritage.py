@@ -1,0 +1,72 @@
+"""What several cores have inherited unchanged. Each core's own file says what it takes."""
+
+from wowprobe.protocol.messages import travel
+
+LEVEL_TEXT = r"You must be at least level \d+ to enter"
+NO_RAID = travel.NEEDS_GROUP.rstrip(".")
+TOO_MANY_INSTANCES = travel.TOO_MANY_INSTANCES
+NO_DIFFICULTY = travel.NO_DIFFICULTY
+CORPSE_ELSEWHERE = travel.CORPSE_ELSEWHERE
+
+COMMAND_FAILURES = (
+    "Incorrect syntax",
+    "Incorrect value",
+    "You should select a (character|creature)",
+    "No (character selected|selection)",
+    "Player not found",
+    "Target map or coordinates is invalid",
+    "You have low security level",
+    "Could not find '",
+    "Invalid item id",
+    "Cannot create item",
+    r"Quest \d+ (not found|(is )?started from)",
+)
+"""The stock strings of MaNGOS, from which all cores descend."""
+
+MANGOS_UNAVAILABLE = ("There is no such (sub)?command",)
+MANGOS_USAGE = ("Syntax: ", "Command .* have subcommands")
+MANGOS_CONDITIONS = {
+    -3: "not",
+    -2: "or",
+    -1: "and",
+    0: "nothing",
+    1: "aura",
+    2: "item",
+    3: "equipped item",
+    6: "team",
+    8: "quest rewarded",
+    9: "quest taken",
+    12: "game event",
+    15: "level",
+    22: "quest untouched",
+    23: "item",
+}
+MANGOS_COMPARISONS = ("==", ">=", "<=")
+
+TRINITY_UNAVAILABLE = ("Command '.*' does not exist",)
+TRINITY_FAILURES = (
+    "(Subc|C)ommand '.*' is ambiguous",
+    "Either:",
+    "Value '.*' is not valid for type",
+    "Expected '.*', got '.*' instead",
+    r"(Account|Character|Teleport location) '.*' does not exist",
+    r"(Account ID|Achievement ID|Item ID|Spell ID|Quest ID|Teleport location) \d+ does not exist",
+    "'.*' is not a valid character name",
+    "Provided link has invalid link data",
+)
+TRINITY_USAGE = ("Syntax: ", "### USAGE: ")
+TRINITY_CONDITIONS = {
+    0: "nothing",
+    1: "aura",
+    2: "item",
+    3: "equipped item",
+    6: "team",
+    8: "quest rewarded",
+    9: "quest taken",
+    12: "game event",
+    14: "quest untouched",
+    26: "phase",
+    27: "level",
+    28: "quest complete",
+}
+TRINITY_COMPARISONS = ("==", ">", "<", ">=", "<=")

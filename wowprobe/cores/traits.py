@@ -1,0 +1,201 @@
+"""What can differ between emulators. Each core's file fills these in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Gate = Literal[
+    "level", "condition", "item", "quest", "item level", "raid", "ghost", "limit", "closed"
+]
+"""What can keep a player out of a portal. `limit` is that of instances an hour."""
+
+
+@dataclass(frozen=True)
+class Signs:
+    """How to recognise a core. Names of tables and columns are in lower case."""
+
+    world: str
+    """Tables, or columns of the teleport and inn tables. Any one of them will do."""
+    login: str
+    """`table.column`s of the login database, all of which it has; with a `-`, that it lacks."""
+    banner: str
+    """A pattern for a line of its answer to `.server info`."""
+    world_hints: str = ""
+    """As `world`, but these count only if no core's `world` is there."""
+
+
+@dataclass(frozen=True)
+class Accounts:
+    security: int
+    """The least level that allows all of `Commands`."""
+    binary: bool = False
+    """Salt and verifier are bytes in wire order, and not big-endian hex."""
+    access: tuple[str, str] | None = None
+    """The columns of `account_access` for the account and its level; or `account.gmlevel`."""
+
+
+@dataclass(frozen=True)
+class Volumes:
+    """The table in which a server keeps its own copy of AreaTrigger.dbc."""
+
+    table: str
+    key: str
+    map: str
+    box: tuple[str, str, str, str]
+
+
+@dataclass(frozen=True)
+class Schema:
+    """Where the world database keeps what, as far as its columns do not tell."""
+
+    conditions: Mapping[int, str]
+    """By a condition's type: its kind in `serverdb.conditions`."""
+    level_comparisons: tuple[str, ...]
+    """What the second value of a condition on the level means."""
+    volumes: Volumes | None = None
+    script_bindings: tuple[str, ...] = ("scripted_areatrigger",)
+    """The tables that bind a script's name to a trigger's `entry`."""
+    script_steps: str | None = None
+    """The table of database scripts that a volume's `script_id` starts."""
+    trigger_conditions: int | None = None
+    """The source type of those `conditions` that a trigger has to meet before all else."""
+    script_conditions: int | None = None
+    """The source type of those on the events of a trigger's SmartAI script."""
+    level_is_a_condition: bool = False
+    has_patches: bool = False
+    levels_from_patch: tuple[str, int] | None = None
+    """A version whose volumes have this column ignores required levels before this patch."""
+
+
+@dataclass(frozen=True)
+class Commands:
+    gm: str = ".gm {switch}"
+    go: str = ".go xyz {x:.3f} {y:.3f} {z:.3f} {map}"
+    level: str = ".levelup {by}"
+    where: str = ".gps"
+    die: str = ".die"
+    die_needs_target: bool = True
+    revive: str = ".revive"
+    add_quest: str = ".quest add {quest}"
+    complete_quest: str = ".quest complete {quest}"
+    reward_quest: str | None = None
+    add_item: str = ".additem {item} {count}"
+    add_aura: str = ".aura {spell}"
+    invulnerable: str | None = None
+    describe: str | None = None
+    """Prints the server's own volume and row for a trigger."""
+    run_scripts: str | None = None
+    """Has trigger scripts run in GM mode, where they otherwise do not. It is a toggle."""
+    accept_whispers: str | None = None
+    """Without it, even another GM cannot whisper to a GM account."""
+
+
+@dataclass(frozen=True)
+class Replies:
+    """Patterns for the start of a line with which a command fails."""
+
+    unavailable: tuple[str, ...]
+    """There is no such command, or the account may not use it."""
+    failed: tuple[str, ...]
+    usage: tuple[str, ...]
+    """A command's help text, which is a failure unless help was asked for."""
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """How a gate turns a player away."""
+
+    says: tuple[str, ...] = ()
+    """Patterns for the stock texts, and for our own words for a refusal that is only a code."""
+    row_text: bool = False
+    """If the row has a message, that is said instead."""
+    silent: bool = False
+    """Without a message in the row, nothing may be said."""
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """Yards outside a volume from which the server still obeys CMSG_AREATRIGGER."""
+
+    box: float = 5.0
+    sphere: float = 5.0
+    more_for_inns: float = 0.0
+
+    def yards(self, *, sphere: bool, inn: bool) -> float:
+        return (self.sphere if sphere else self.box) + (self.more_for_inns if inn else 0.0)
+
+
+@dataclass(frozen=True)
+class Portals:
+    """What the server does with CMSG_AREATRIGGER."""
+
+    gates: Mapping[Gate, Refusal]
+    """In the order in which it checks them."""
+    gm_is_held_by: frozenset[Gate]
+    """The gates that GM mode does not open."""
+    limit_advice: str
+    """What to do about the limit of instances an hour, besides using more accounts."""
+    tolerance: Tolerance = Tolerance()
+    gates_guard_the_map: bool = False
+    """Gates belong to an instance and not to a row, so a teleport within one map has none."""
+    raid_gate_within_map: bool = False
+    checks_strictest_entrance: bool = False
+    """A teleport to another map is checked again, against the row that asks the most."""
+    refuses_in_chat: bool = False
+    swallowing_scripts: frozenset[str] = frozenset()
+    """Scripts after which a living player's trigger never reaches the tables' rows."""
+    gated_in_code: frozenset[int] = frozenset()
+    """Triggers with a condition that no table shows."""
+    debug_line: str | None = None
+    """A pattern for what `Commands.run_scripts` has the server say about each trigger."""
+    rest_timer: float = 0.0
+    """Seconds after a teleport until the rest flag has surely followed the new place."""
+
+
+@dataclass(frozen=True)
+class Timing:
+    several_queues: bool = False
+    """Messages are sorted into queues, and GM commands run later, on the world thread."""
+    movement_queue_lags: bool = False
+    """Movement has a queue on a timer of its own, which a swing at nobody shares."""
+    updates_until_sight: int = 0
+    """Rounds of changed fields after a teleport within a map, until its objects have been sent."""
+    sight_on_request: bool = False
+    """Those come on a timer, but at once after CMSG_FAR_SIGHT."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Messages of one kind in a second, past which the server kicks. 0 is no limit."""
+
+    character_screen: int = 0
+    requests: int = 0
+
+
+@dataclass(frozen=True)
+class Warden:
+    advice: str
+    always_starts: bool = False
+    """No setting stops it, but one lets a client stay that does not answer."""
+
+
+@dataclass(frozen=True)
+class Core:
+    """One emulator, for one build."""
+
+    name: str
+    title: str
+    builds: tuple[int, ...]
+    signs: Signs = field(repr=False)
+    accounts: Accounts = field(repr=False)
+    schema: Schema = field(repr=False)
+    commands: Commands = field(repr=False)
+    replies: Replies = field(repr=False)
+    portals: Portals = field(repr=False)
+    warden: Warden = field(repr=False)
+    timing: Timing = field(default=Timing(), repr=False)
+    limits: Limits = field(default=Limits(), repr=False)
+    tried: bool = False
+    """Whether this has met a real server of this build. If not, it follows the core's source."""
+    is_guess: bool = False
+    """Nothing has told the core yet. What a client needs is safe on all cores of the build."""

@@ -1,0 +1,67 @@
+"""TrinityCore 3.3.5."""
+
+from wowprobe.cores import heritage as old
+from wowprobe.cores import traits
+from wowprobe.cores.traits import Core, Refusal
+from wowprobe.protocol.builds import WRATH, Build
+
+
+def describe(build: Build) -> Core:
+    return Core(
+        name="trinitycore",
+        title="TrinityCore",
+        builds=(WRATH.number,),
+        tried=build is WRATH,
+        signs=traits.Signs(
+            world="verifiedbuild",
+            world_hints="access_requirement",
+            login="account.salt account.verifier account_access.securitylevel",
+            banner="TrinityCore rev",
+        ),
+        accounts=traits.Accounts(security=3, binary=True, access=("AccountID", "SecurityLevel")),
+        schema=traits.Schema(
+            conditions=old.TRINITY_CONDITIONS,
+            level_comparisons=old.TRINITY_COMPARISONS,
+            script_bindings=("areatrigger_scripts",),
+            trigger_conditions=30,
+            script_conditions=22,
+        ),
+        commands=traits.Commands(
+            invulnerable=".cheat god on",
+            reward_quest=".quest reward {quest}",
+            accept_whispers=".whispers on",
+        ),
+        replies=traits.Replies(
+            unavailable=old.TRINITY_UNAVAILABLE,
+            failed=(
+                *old.COMMAND_FAILURES,
+                *old.TRINITY_FAILURES,
+                "Invalid target map or coordinates",
+                "Your security level is too low",
+            ),
+            usage=old.TRINITY_USAGE,
+        ),
+        portals=traits.Portals(
+            # Only the dungeon finder reads `item_level`.
+            gates={
+                "condition": Refusal(silent=True),
+                "raid": Refusal((old.NO_RAID,)),
+                "ghost": Refusal((old.CORPSE_ELSEWHERE,)),
+                "limit": Refusal((old.TOO_MANY_INSTANCES,)),
+                "closed": Refusal(("This instance is closed",)),
+                "quest": Refusal((old.NO_DIFFICULTY,), row_text=True, silent=True),
+                "item": Refusal((old.NO_DIFFICULTY, r"You must be at least level \d+ and have")),
+                "level": Refusal((old.NO_DIFFICULTY, old.LEVEL_TEXT)),
+            },
+            gm_is_held_by=frozenset({"condition"}),
+            limit_advice="raise AccountInstancesPerHour",
+            tolerance=traits.Tolerance(box=0.0, sphere=1.5),
+            gates_guard_the_map=True,
+            refuses_in_chat=True,
+            swallowing_scripts=frozenset({"SmartTrigger"}),
+            rest_timer=1.0,
+        ),
+        warden=traits.Warden("set Warden.Enabled = 0 in worldserver.conf"),
+        timing=traits.Timing(sight_on_request=True),
+        limits=traits.Limits(character_screen=3, requests=100),
+    )

@@ -1,0 +1,55 @@
+"""vmangos, of 2024 and of 2026."""
+
+from wowprobe.cores import heritage as old
+from wowprobe.cores import traits
+from wowprobe.cores.traits import Core, Refusal
+from wowprobe.protocol.builds import VANILLA, Build
+
+
+def describe(build: Build) -> Core:
+    return Core(
+        name="vmangos",
+        title="vmangos",
+        builds=(VANILLA.number,),
+        tried=build is VANILLA,
+        signs=traits.Signs(
+            world="patch required_condition patch_min map_template areatrigger_template",
+            login="account.v account.s account_access.gmlevel",
+            banner="Core revision: ",
+        ),
+        accounts=traits.Accounts(security=4, access=("id", "gmlevel")),
+        schema=traits.Schema(
+            conditions={**old.MANGOS_CONDITIONS, 51: "rank"},
+            level_comparisons=old.MANGOS_COMPARISONS,
+            volumes=traits.Volumes(
+                "areatrigger_template",
+                key="id",
+                map="map_id",
+                box=("box_x", "box_y", "box_z", "box_orientation"),
+            ),
+            script_steps="areatrigger_scripts",
+            has_patches=True,
+            levels_from_patch=("cooldown", 2),
+        ),
+        commands=traits.Commands(
+            die_needs_target=False, invulnerable=".cheat god on", describe=".trigger {trigger}"
+        ),
+        replies=traits.Replies(
+            unavailable=(*old.MANGOS_UNAVAILABLE, "This command is not available to you"),
+            failed=old.COMMAND_FAILURES,
+            usage=old.MANGOS_USAGE,
+        ),
+        portals=traits.Portals(
+            gates={
+                "ghost": Refusal(("You cannot enter .* while in ghost form",)),
+                "level": Refusal((old.LEVEL_TEXT,), row_text=True),
+                "condition": Refusal(row_text=True, silent=True),
+                "raid": Refusal((old.NO_RAID,)),
+                "limit": Refusal((old.TOO_MANY_INSTANCES,)),
+            },
+            gm_is_held_by=frozenset({"ghost"}),
+            limit_advice="raise Instance.PerHourLimit",
+        ),
+        warden=traits.Warden("set Warden.WinEnabled = 0 and Warden.OSXEnabled = 0 in mangosd.conf"),
+        timing=traits.Timing(several_queues=True, movement_queue_lags=True, updates_until_sight=1),
+    )
