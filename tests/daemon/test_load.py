@@ -2,7 +2,6 @@ import asyncio
 from itertools import combinations
 
 import pytest
-from wowprobe.probe.cores import CORES
 
 import wowprobe
 from wowprobe.client.dial import MAX_HANDSHAKES
@@ -73,7 +72,7 @@ async def test_spread_bots_stand_apart(realm):
     async def note(bot):
         places.append(bot.position)
 
-    await load(realm, 5, spread_out(note, 150, 5, CORES["vmangos"]))
+    await load(realm, 5, spread_out(note, 150, 5))
     assert len(places) == 5
     assert min(a.distance_to(b) for a, b in combinations(places, 2)) == pytest.approx(150, abs=0.1)
 

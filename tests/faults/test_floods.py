@@ -103,5 +103,5 @@ async def test_a_server_that_answers_pings_but_no_request_is_given_up(gm, script
     script.answer("CMSG_PLAYED_TIME")
     with pytest.raises(DisconnectedError, match="1,000 requests"):
         for _ in range(2000):
-            gm._world.barrier.round_trip(lambda: None)
+            gm._world.barrier.after_read(lambda: None)
             await gm.stay(0.02)

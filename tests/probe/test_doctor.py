@@ -17,15 +17,16 @@ async def checks(realm, wait=0, password="sandbox"):
 
 async def test_a_ready_server_passes_every_check(realm):
     found = await checks(realm)
-    assert [check.name for check in found][:6] == [
+    assert [check.name for check in found][:7] == [
         "data",
         "logon",
         "world",
         "warden",
+        "core",
         "gm rights",
         "movement",
     ]
-    assert {check.status for check in found[:6]} == {"ok"}
+    assert {check.status for check in found[:7]} == {"ok"}
 
 
 @pytest.mark.parametrize(

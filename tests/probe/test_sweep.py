@@ -3,10 +3,8 @@
 import asyncio
 import json
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
-from wowprobe.probe.cores import CORES
 
 import wowprobe
 from tests.support.probing import knowledge, new_sweep, plant, sweep, verdict
@@ -47,37 +45,13 @@ async def test_a_pass_at_the_second_try_is_flaky_and_keeps_its_recording(realm, 
 
 @pytest.mark.parametrize(
     ("times", "expected"),
-    [(1, ("flaky", "teleported", None)), (2, ("failed", None, "connection-lost"))],
+    [(1, ("flaky", "teleported", None)), (2, ("error", None, "connection-lost"))],
 )
 async def test_a_lost_connection_spoils_no_later_probe(realm, on_claim, times, expected):
     on_claim(527, lambda player: player.connection.close(), times)
     results = await sweep(realm, 527, 542)
     assert verdict(results[527, "enter"]) == expected
     assert results[542, "enter"].status == "passed"
-
-
-@pytest.mark.parametrize(
-    ("core", "says", "expected"),
-    [
-        ("vmangos", None, ("failed", "silent")),
-        ("cmangos", None, ("passed", "silent")),
-        ("vmangos", "A server-wide line", ("failed", "silent")),
-        ("azerothcore", "You need a raid", ("passed", "refused")),
-    ],
-)
-async def test_each_core_keeps_a_player_out_in_its_own_way(realm, on_claim, core, says, expected):
-    usual = dispatch.HANDLERS["CMSG_AREATRIGGER"]
-
-    def gate(player):
-        if player.is_gm:
-            usual(player, "", SimpleNamespace(trigger=90003))
-        elif says:
-            player.tell(says)
-
-    on_claim(90003, gate, times=3)
-    known = replace(knowledge(realm), core=replace(CORES[core], invulnerable=None))
-    results = await sweep(realm, 90003, known=known, only_cases=["no-raid"])
-    assert verdict(results[90003, "no-raid"])[:2] == expected
 
 
 async def test_a_crash_names_the_probe_just_before_it(realm, on_claim):

@@ -1,10 +1,11 @@
 from types import SimpleNamespace
 
 import pytest
-from wowprobe.probe.cores import CORES
 
+from wowprobe.cores import get_core
 from wowprobe.position import Position
 from wowprobe.probe.witness import stored_position
+from wowprobe.protocol.builds import WRATH
 
 HEAD = "Map: 571 (Northrend) Zone: 0 (<unknown>) Area: 0 (<unknown>) Phase: 1"
 
@@ -20,5 +21,5 @@ async def test_the_server_s_position_is_read_in_each_core_s_notation(core, numbe
     async def run(command):
         return [HEAD, numbers]
 
-    pilot = SimpleNamespace(core=CORES[core], run=run)
+    pilot = SimpleNamespace(core=get_core(core, WRATH), run=run)
     assert await stored_position(pilot) == Position(571, -8949.5, 0.00001, 84)

@@ -32,19 +32,18 @@ def volumes(*rows):
 
 
 @pytest.mark.parametrize(
-    ("columns", "core", "slack"),
+    ("columns", "core"),
     [
-        ({"patch": 0}, "vmangos", (5, 5)),
-        ({"required_level": 0, "condition_id": 0}, "cmangos", (5, 5)),
-        ({"status_failed_mangos_string_id": 0, "condition_id": 0}, "mangos", (5, 5)),
-        ({"required_level": 0, "heroic_key": 0}, "mangos", (5, 5)),
-        ({"VerifiedBuild": 0}, "trinitycore", (0, 0)),
-        ({}, "azerothcore", (0, 5)),
+        ({"patch": 0}, "vmangos"),
+        ({"required_level": 0, "condition_id": 0}, "cmangos"),
+        ({"status_failed_mangos_string_id": 0, "condition_id": 0}, "mangos"),
+        ({"required_level": 0, "heroic_key": 0}, "mangos"),
+        ({"VerifiedBuild": 0}, "trinitycore"),
+        ({}, None),
     ],
 )
-def test_the_core_is_told_from_its_columns(tmp_path, columns, core, slack):
-    tables = load_sql(tmp_path, teleport(**columns))
-    assert (tables.core, tables.slack, tables.inn_slack) == (core, *slack)
+def test_the_core_is_told_from_its_columns(tmp_path, columns, core):
+    assert load_sql(tmp_path, teleport(**columns)).core == core
 
 
 @pytest.mark.parametrize(

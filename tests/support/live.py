@@ -8,8 +8,11 @@ import pytest
 
 import wowprobe
 from tests.support.shared import shared
+from wowprobe.protocol.builds import get_build
 
 SERVER = os.environ.get("WOWPROBE_LIVE")
+BUILD = get_build(os.environ.get("WOWPROBE_LIVE_BUILD", 5875))
+CORE = os.environ.get("WOWPROBE_LIVE_CORE", BUILD.pick("vmangos", "cmangos", "azerothcore"))
 PASSWORD = os.environ.get("WOWPROBE_LIVE_PASSWORD", "secret")
 GM = os.environ.get("WOWPROBE_LIVE_GM", "gm")
 PLAYER = os.environ.get("WOWPROBE_LIVE_PLAYER", "player")
@@ -22,11 +25,16 @@ LIVE = [
 
 
 def data():
-    return os.environ.get("WOWPROBE_LIVE_DATA") or shared("data/dbc/5875")
+    return os.environ.get("WOWPROBE_LIVE_DATA") or shared(f"data/dbc/{BUILD.number}")
 
 
 def login(account, **options):
-    return wowprobe.login(SERVER, account, PASSWORD, **{"data": data(), "race": "human", **options})
+    options = {"build": BUILD.number, "data": data(), "race": "human", **options}
+    return wowprobe.login(SERVER, account, PASSWORD, **options)
+
+
+def only_on(*cores, reason):
+    return pytest.mark.skipif(CORE not in cores, reason=f"only {' and '.join(cores)}: {reason}")
 
 
 @asynccontextmanager

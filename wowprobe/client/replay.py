@@ -128,6 +128,10 @@ class Replay:
             body, info = self._world.body, message.fields.info
             if math.isfinite(sum(info[3:7])):
                 body.point, body.facing = (info.x, info.y, info.z), info.facing
+        elif message.name == "CMSG_MESSAGECHAT":
+            line, own = message.fields, self._world.session.core.commands.accept_whispers
+            if (line.kind, line.text) == ("whisper", own):
+                self._world.chat._ignore_answer()
         elif message.name == "CMSG_AREATRIGGER":
             self._events.append(TriggerSent(message.fields.trigger, self._world.body.position))
 

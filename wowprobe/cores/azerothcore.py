@@ -14,6 +14,7 @@ def describe(build: Build) -> Core:
         tried=build is WRATH,
         signs=traits.Signs(
             world="faction areatrigger dungeon_access_template",
+            world_hints="areatrigger_scripts",
             login="account.salt account.verifier account_access.gmlevel",
             banner="AzerothCore rev",
         ),

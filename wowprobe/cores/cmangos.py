@@ -50,6 +50,6 @@ def describe(build: Build) -> Core:
             rest_timer=1.0,
         ),
         warden=traits.Warden("set Enable = 0 in anticheat.conf (Warden.Enable does nothing)"),
-        # It looks around on every third update, and once in 31 skips a turn.
-        timing=traits.Timing(updates_until_sight=4),
+        # From tbc on, it looks around on every third update, and now and then skips a turn.
+        timing=traits.Timing(updates_until_sight=build.pick(1, 4, 4)),
     )

@@ -133,6 +133,12 @@ def _row_missing(
             yield Cause("no-row", CLAIM, f"The running server has no {wanted} row for it. {where}")
     elif view is None and not listed:
         yield Cause("no-row", CLAIM, f"The server may have no {wanted} row for it.")
+    elif view is None and probe.setup.gm and probe.trigger not in tables.scripts:
+        text = (
+            f"The running server may lack the {wanted} row that the given tables have, and cannot"
+            " be asked. Reload its table, and look for the id in the log of its start."
+        )
+        yield Cause("no-row", CLAIM, text)
 
 
 def _other_outcome(

@@ -62,7 +62,7 @@ async def examine(
             text = "It is left unanswered." if stays else "The server did not start it."
             yield Check("warden", "ok", text)
             step = "core"
-            identity = await _core(pilot)
+            yield await _core(pilot)
             step = "gm rights"
             rights = await _rights(pilot)
             yield rights
@@ -71,7 +71,6 @@ async def examine(
                 yield await _movement(pilot)
                 if check := await _same_volumes(pilot):
                     yield check
-            yield identity
         except ServerError as error:
             name = "warden" if isinstance(error, WardenError) else step
             yield Check(name, "failed", str(error), by_server=True)

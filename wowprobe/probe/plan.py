@@ -86,5 +86,5 @@ def _case_names(wanted: Collection[str], present: set[str]) -> set[str]:
 def _out_of_reach(probe: Probe, known: Knowledge) -> str | None:
     volume = known.triggers.get(probe.trigger)
     if volume is not None and (kind := known.kind(volume.map)) in ("battleground", "arena"):
-        return f"It is inside {known.map_name(volume.map)}, and no GM command leads into a {kind}."
+        return f"It is in the {kind} {known.map_name(volume.map)}, where no GM command leads."
     return None

@@ -91,23 +91,24 @@ def test_a_loop_is_reported_once_with_its_chain_and_what_feeds_it_apart(run):
 
 
 @pytest.mark.parametrize(
-    ("server", "slack", "severity"),
+    ("server", "core", "severity"),
     [
-        (replace(DOOR, x=100.09), 5, None),
-        (replace(DOOR, length=3, yaw=1), 5, None),
-        (replace(BACK, yaw=BACK.yaw + math.pi), 5, None),
-        (replace(DOOR, x=100.2), 5, "warning"),
-        (replace(DOOR, radius=5.2), 5, "warning"),
-        (replace(BACK, height=4.15), 5, "warning"),
-        (replace(BACK, yaw=0), 5, "warning"),
-        (replace(DOOR, x=109.9), 5, "warning"),
-        (replace(DOOR, x=110.1), 5, "error"),
-        (replace(DOOR, x=105.1), 0, "error"),
-        (replace(DOOR, map=1), 5, "error"),
+        (replace(DOOR, x=100.09), "vmangos", None),
+        (replace(DOOR, length=3, yaw=1), "vmangos", None),
+        (replace(BACK, yaw=BACK.yaw + math.pi), "vmangos", None),
+        (replace(DOOR, x=100.2), "vmangos", "warning"),
+        (replace(DOOR, radius=5.2), "vmangos", "warning"),
+        (replace(BACK, height=4.15), "vmangos", "warning"),
+        (replace(BACK, yaw=0), "vmangos", "warning"),
+        (replace(DOOR, x=109.9), "vmangos", "warning"),
+        (replace(DOOR, x=110.1), "vmangos", "error"),
+        (replace(DOOR, x=106.4), "azerothcore", "warning"),
+        (replace(DOOR, x=106.6), "azerothcore", "error"),
+        (replace(DOOR, map=1), "vmangos", "error"),
     ],
 )
-def test_drift_is_an_error_once_the_centre_fails_the_servers_check(run, server, slack, severity):
-    report = run(IN, OUT, volumes={server.id: server}, slack=slack)
+def test_drift_is_an_error_once_the_centre_fails_the_servers_check(run, server, core, severity):
+    report = run(IN, OUT, volumes={server.id: server}, core=core)
     assert found(report) == [(severity, "volume-drift", server.id)] * bool(severity)
 
 

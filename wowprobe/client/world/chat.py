@@ -1,7 +1,5 @@
 """Speaking and hearing."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.events import Heard
@@ -63,14 +61,13 @@ class Chat(Subject):
         """The same as `Bot.command`."""
         return await self._world.commands.run(*lines)
 
-    @contextmanager
-    def _unheard(self) -> Iterator[None]:
-        """The answer to a line that the script did not send is no event."""
+    def _ignore_answer(self) -> None:
+        """The answer to a line that no script sent is no event."""
         self._is_deaf = True
-        try:
-            yield
-        finally:
-            self._is_deaf = False
+
+    @handles("SMSG_PLAYED_TIME")
+    def _on_marker(self, message: Any) -> None:
+        self._is_deaf = False
 
     @handles("SMSG_MESSAGECHAT", "SMSG_GM_MESSAGECHAT")
     def _on_line(self, line: Any) -> None:

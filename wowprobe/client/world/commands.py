@@ -53,9 +53,9 @@ class Commands(Subject):
         """As a whisper to oneself, which nobody hears if the server takes it for speech."""
         world, line = self._world, self._session.core.commands.accept_whispers
         if line is not None:
-            with world.chat._unheard():
-                request = typed(world.me.language, line, "whisper", world.name)
-                await world.requests.tell("CMSG_MESSAGECHAT", **request)
+            world.chat._ignore_answer()
+            request = typed(world.me.language, line, "whisper", world.name)
+            await world.requests.tell("CMSG_MESSAGECHAT", **request)
 
 
 @cache
