@@ -10,7 +10,7 @@ from wowprobe import Refused
 
 @pytest.fixture
 async def blind(realm):
-    """A bot that sends only the claims that the test makes it send."""
+    """A bot that sends only the trigger packets that the test makes it send."""
     async with join(realm, data=wowprobe.TriggerTable([])) as bot:
         yield bot
 
@@ -24,12 +24,12 @@ async def answers(bot, place, trigger):
 
 
 @pytest.mark.parametrize(("off_centre", "obeyed"), [(14.9, 1), (15.1, 0)])
-async def test_a_claim_has_five_yards_of_slack_in_three_dimensions(blind, off_centre, obeyed):
+async def test_the_tolerance_is_five_yards_in_three_dimensions(blind, off_centre, obeyed):
     assert len(await answers(blind, f"8799.41 969.787 {30.2409 + off_centre} 1", 542)) == obeyed
 
 
 @pytest.mark.parametrize("trigger", [0, 99999, 78, 527])
-async def test_an_unknown_or_far_claim_meets_silence(blind, trigger):
+async def test_an_unknown_or_far_trigger_meets_silence(blind, trigger):
     assert await answers(blind, "8799 969 30 1", trigger) == []
 
 

@@ -75,7 +75,8 @@ async def test_exploring_counts_once_and_only_for_the_living_with_the_quest(gm):
 
 async def test_the_quests_of_the_users_own_tables_count(realm, gm):
     realm.world = make_world(None, replace(realm.world.tables, quests={708: ExploreQuest(708, 5)}))
-    assert await gm.command(f".quest add {QUEST}") == [f"Quest {QUEST} not found."]
+    with pytest.raises(ActionError, match=f"Quest {QUEST} not found."):
+        await gm.command(f".quest add {QUEST}")
     await gm.command(".quest add 5", ".go trigger 708")
     await gm.barrier()
     assert (gm.quests.log[5].complete, gm.me.is_resting) == (True, True)

@@ -45,6 +45,7 @@ def sandbox(
         tables=load_tables(sources, build=build, patch=settings.patch, core=settings.core)
         if sources
         else (),
+        core=settings.core,
     )
     if write_data is not None:
         _write_once(write_data / "AreaTrigger.dbc", realm.world.trigger_dbc())

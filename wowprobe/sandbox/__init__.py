@@ -1,4 +1,4 @@
-"""An offline realm that behaves as vmangos does, for all three builds."""
+"""An offline realm that behaves as a chosen core does."""
 
 from wowprobe.sandbox.realm import Sandbox
 

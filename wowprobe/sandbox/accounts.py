@@ -1,15 +1,14 @@
 """The sandbox's accounts and their characters, kept in memory."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from wowprobe.position import Position
 from wowprobe.protocol import srp
+from wowprobe.sandbox.link import Link
 
-if TYPE_CHECKING:
-    from wowprobe.sandbox.connection import Connection
-
-GM_SECURITY = 4
+MOST_MONEY = 2**31 - 1
+_BACKPACK_SLOTS = 16
+_LARGEST_STACK = 2**31 - 1
 
 
 @dataclass(slots=True, eq=False)
@@ -40,12 +39,30 @@ class Character:
     """Counts by entry. Each entry is one stack in the backpack."""
     quests: dict[int, tuple[int, int]] = field(default_factory=dict)
     """The quest and its state, by slot of the log."""
-    rewarded: bool = False
-    """Whether the NPC's quest has been handed in."""
+    rewarded: set[int] = field(default_factory=set)
+    auras: list[int] = field(default_factory=list)
+    entered: dict[int, float] = field(default_factory=dict)
+    """As an account's, for a core that counts by character."""
+    accepts_whispers: bool = False
+    """It matters only to a GM, on a core that filters their whispers."""
     is_dead: bool = False
     corpse: Position | None = None
     released_at: float = 0.0
     group: Group | None = field(default=None, repr=False)
+
+    def quest_state(self, quest: int) -> int | None:
+        """None if it is not in the log."""
+        return dict(self.quests.values()).get(quest)
+
+    def has_room(self, entry: int, count: int) -> bool:
+        has_slot = entry in self.items or len(self.items) < _BACKPACK_SLOTS
+        return has_slot and self.items.get(entry, 0) + count <= _LARGEST_STACK
+
+    def add_items(self, entry: int, count: int) -> None:
+        """A negative count takes some away."""
+        self.items[entry] = self.items.get(entry, 0) + count
+        if self.items[entry] <= 0:
+            del self.items[entry]
 
 
 @dataclass(slots=True)
@@ -58,7 +75,7 @@ class Account:
     characters: list[Character] = field(default_factory=list)
     entered: dict[int, float] = field(default_factory=dict)
     """When the account last entered each instance."""
-    connection: "Connection | None" = None
+    connection: Link | None = None
 
     @classmethod
     def new(cls, name: str, password: str, security: int) -> "Account":

@@ -2,21 +2,20 @@
 
 import asyncio
 import hmac
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from wowprobe.errors import ProtocolError
 from wowprobe.protocol import logon, srp
-
-if TYPE_CHECKING:
-    from wowprobe.sandbox.accounts import Account
-    from wowprobe.sandbox.realm import Sandbox
+from wowprobe.sandbox.accounts import Account
+from wowprobe.sandbox.player import Player
+from wowprobe.sandbox.state import Realm
 
 REALM_NAME = "Sandbox"
 _LONGEST_MESSAGE = 1024
 
 
 class LogonConnection(asyncio.Protocol):
-    def __init__(self, realm: "Sandbox") -> None:
+    def __init__(self, realm: Realm[Player]) -> None:
         self._realm = realm
         self._codec = logon.logon_codec(realm.build)
         self._incoming = logon.LogonReader(self._codec.client)

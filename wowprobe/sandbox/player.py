@@ -1,19 +1,21 @@
 """A character in the sandbox's world, and what the server can do to it."""
 
 import asyncio
+from collections.abc import Callable, Iterable
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wowprobe.position import Position
 from wowprobe.protocol import update_blocks as blocks
-from wowprobe.protocol.fields import PLAYER_GM, PLAYER_RESTING, update_fields
+from wowprobe.protocol.fields import PLAYER_GM, PLAYER_RESTING
 from wowprobe.protocol.movement_info import MovementInfo
-from wowprobe.protocol.update_blocks import Block, ObjectType, Placement
+from wowprobe.protocol.races import is_horde
+from wowprobe.protocol.update_blocks import Placement
+from wowprobe.sandbox import link
 from wowprobe.sandbox.accounts import Account, Character
-from wowprobe.sandbox.sight import broadcast
-
-if TYPE_CHECKING:
-    from wowprobe.sandbox.connection import Connection
+from wowprobe.sandbox.sight import RANGE
+from wowprobe.sandbox.state import Realm, Session
+from wowprobe.sandbox.view import View
 
 RUN_SPEED = 7.0
 _SPEEDS = {
@@ -26,37 +28,39 @@ _SPEEDS = {
     "turn": 3.141594,
     "pitch": 3.14,
 }
-_ITEM, _BACKPACK = 0x40000000, 23
-"""The high word of an item's guid, and the first slot that it can have."""
-_TYPE_MASK = 1 << ObjectType.OBJECT | 1 << ObjectType.UNIT | 1 << ObjectType.PLAYER
 
 
 class Player:
-    def __init__(self, connection: "Connection", account: Account, character: Character) -> None:
+    def __init__(
+        self, connection: "Session[Player]", account: Account, character: Character
+    ) -> None:
         self.connection, self.account, self.character = connection, account, character
-        self.realm, self.send, self.guid = connection.realm, connection.send, character.guid
+        self.realm: Realm[Player] = connection.realm
+        self.guid = character.guid
+        self.view = View(connection, character)
         self.in_world = False
-        self.is_mover = False
-        """Until CMSG_SET_ACTIVE_MOVER, all movement is dropped."""
+        self.is_mover = not self.realm.behaviour.sessions.needs_active_mover
+        """If not, all movement is dropped."""
         self.just_entered = False
         self.near_teleport: Position | None = None
         """Where the player will be once the client acknowledges it."""
+        self.held_teleport: Position | None = None
+        """One that its row allowed and its map did not, and that is tried after each message."""
         self.speed = RUN_SPEED
         self.moved_at = self.realm.loop.time()
         self.inn: int | None = None
         self.cheats: set[str] = set()
-        self.logout_timer: asyncio.TimerHandle | None = None
+        self.timers: dict[str, asyncio.TimerHandle] = {}
         self.instance = 0
         self.sees: dict[Player, None] = {}
-        self.sees_npc = False
         self.looked_from: Position | None = None
         self.selection = 0
         self.invited_by: Player | None = None
-        self._portrait: tuple[Position, dict[int, int], tuple[int, bytes]] | None = None
-        self._sent_items: dict[int, int] = {}
+        self.whispered_to: set[int] = set()
+        self._updates_until_sight = 0
+        self._bound_for: Position | None = None
         self._transfer: Position | None = None
         self._counters = count()
-        self._sent_fields: dict[int, int] = {}
 
     @property
     def position(self) -> Position:
@@ -71,8 +75,14 @@ class Player:
         return not self.character.is_dead
 
     @property
-    def skips_gates(self) -> bool:
-        return self.is_gm or "triggerpass" in self.cheats
+    def team(self) -> str:
+        return "horde" if is_horde(self.character.race) else "alliance"
+
+    @property
+    def entered(self) -> dict[int, float]:
+        """The entries that count towards this player's hourly limit."""
+        own = self.realm.behaviour.entry.hour_limit_per_character
+        return self.character.entered if own else self.account.entered
 
     def bound_instance(self, map: int) -> int | None:
         """The player's own instance of a map, or else that of someone in its group."""
@@ -81,7 +91,11 @@ class Player:
         return next((one.instances[map] for one in party if map in one.instances), None)
 
     def set_flag(self, flag: int, on: bool) -> None:
-        self.character.flags = self.character.flags & ~flag | flag * on
+        flags = self.character.flags
+        self.character.flags = flags | flag if on else flags & ~flag
+
+    def send(self, name: str, /, **fields: Any) -> None:
+        self.connection.send(name, **fields)
 
     def tell(self, text: str) -> None:
         self.send("SMSG_MESSAGECHAT", kind="system", text=text)
@@ -89,6 +103,21 @@ class Player:
     def order(self, name: str, /, **fields: Any) -> None:
         """Send an order about movement, such as SMSG_FORCE_MOVE_ROOT."""
         self.send(name, guid=self.guid, counter=next(self._counters), **fields)
+
+    def start_timer(self, name: str, seconds: float, action: Callable[[], object]) -> None:
+        """It replaces one of the same name, and ends when the player leaves the world."""
+
+        def fire() -> None:
+            del self.timers[name]
+            self.realm.wake(self)
+            action()
+
+        self.stop_timer(name)
+        self.timers[name] = self.realm.loop.call_later(seconds, fire)
+
+    def stop_timer(self, name: str) -> None:
+        if (timer := self.timers.pop(name, None)) is not None:
+            timer.cancel()
 
     def info(self, at: Position | None = None) -> MovementInfo:
         at = at or self.position
@@ -102,87 +131,113 @@ class Player:
 
     def portrait(self) -> tuple[int, bytes]:
         """The message that brings this player into another's sight. It is written once for all."""
-        kept, message = self._portrait, self.realm.codec.server["SMSG_UPDATE_OBJECT"]
-        if kept is None or kept[0] is not self.position or kept[1] is not self._sent_fields:
-            fields, place = self._public(self._sent_fields), self.placement(self.position)
-            block = Block(blocks.CREATE, self.guid, ObjectType.PLAYER, place, fields)
-            written = (message.opcode, message.encode(blocks=[block]))
-            kept = self._portrait = (self.position, self._sent_fields, written)
-        return kept[2]
+        return self.view.kept_portrait() or self.view.new_portrait(self.placement(self.position))
+
+    def send_changes(self) -> None:
+        if self.in_world:
+            self.view.send_changes(other.connection for other in self.sees)
 
     def relocate(self, to: Position) -> None:
         self.character.position, self.moved_at = to, self.realm.loop.time()
-        if self.character.flags & PLAYER_RESTING:
-            inn = None if self.inn is None else self.realm.world.volume(self.inn)
-            if inn is None or inn.map != to.map or not inn.within(*to.point):
-                self.set_flag(PLAYER_RESTING, False)
+        if self.character.flags & PLAYER_RESTING and "rest" not in self.timers:
+            if seconds := self.realm.behaviour.timing.rest_seconds:
+                self.start_timer("rest", seconds, self._check_rest)
+            else:
+                self._check_rest()
         if self.in_world:
-            self.realm.sight.moved(self)
+            self._look_around()
 
     def teleport(self, to: Position) -> None:
-        """Move the player, with no check. A far teleport starts at the end of the tick."""
-        if to.map == self.position.map:
+        """Move the player, with no check. vmangos starts a far one at the end of the tick."""
+        self.held_teleport = None
+        self._bound_for = None if to.map == self.position.map else to
+        if self._bound_for is None:
             self.near_teleport = to
             self.order("MSG_MOVE_TELEPORT_ACK", info=self.info(to))
+        elif self.realm.behaviour.timing.several_queues:
+            self.realm.later(self._start_transfer)
         else:
-            self.realm.later(lambda: self._start_transfer(to))
+            self._start_transfer()
 
-    def log_in(self) -> None:
-        if self.connection.player is self:
-            self.realm.players[self.guid] = self
-            self._send_place("SMSG_LOGIN_VERIFY_WORLD", self.position)
-            self.tell("Welcome to the wowprobe sandbox.")
-            self._enter_map(self.position)
+    def finish_near_teleport(self, to: Position) -> None:
+        timing = self.realm.behaviour.timing
+        self.near_teleport, self._updates_until_sight = None, timing.sight_updates
+        if timing.sight_seconds:
+            self.start_timer("sight", timing.sight_seconds, self._look_around)
+        self.stop_timer("rest")
+        self.relocate(to)
 
     def finish_transfer(self) -> None:
         if self._transfer is not None and self.connection.player is self:
             to, self._transfer = self._transfer, None
             self._enter_map(to)
 
+    def look_now(self) -> None:
+        self.stop_timer("sight")
+        self._look_around()
+
+    def count_down_to_sight(self) -> bool:
+        """A field update has gone out. Whether the objects around are still to come."""
+        if self._updates_until_sight:
+            self._updates_until_sight -= 1
+            self._look_around()
+        return self._updates_until_sight > 0
+
+    def log_in(self) -> None:
+        if self.connection.player is self:
+            self.realm.players[self.guid] = self
+            if self.realm.behaviour.sessions.verifies_world:
+                self._send_place("SMSG_LOGIN_VERIFY_WORLD", self.position)
+            self.tell("Welcome to the wowprobe sandbox.")
+            self._enter_map(self.position)
+
+    def take_over(self, connection: "Session[Player]") -> None:
+        """A new session gets a player that was left in the world, as it is."""
+        self.stop_timer("logout")
+        self._leave_map()
+        self.connection = connection
+
     def leave(self) -> None:
-        if self.logout_timer is not None:
-            self.logout_timer.cancel()
-        self.in_world, self.connection.player = False, None
+        for name in list(self.timers):
+            self.stop_timer(name)
+        self._leave_map()
+        self.connection.player = None
         self.realm.players.pop(self.guid, None)
-        self.realm.sight.remove(self)
 
-    def send_changes(self) -> None:
-        if not self.in_world:
-            return
-        if self.character.items != self._sent_items:
-            self._send_items()
-        fields, sent = self._fields(), self._sent_fields
-        if fields != sent:
-            changed = {at: fields.get(at, 0) for at, _ in fields.items() ^ sent.items()}
-            self._sent_fields = fields
-            for viewers, shown in (([self], changed), (self.sees, self._public(changed))):
-                if shown:
-                    block = Block(blocks.VALUES, self.guid, fields=shown)
-                    broadcast(viewers, "SMSG_UPDATE_OBJECT", blocks=[block])
+    def _check_rest(self) -> None:
+        here, rules = self.position, self.realm.behaviour.triggers
+        inn = None if self.inn is None else self.realm.world.volume(self.inn)
+        tolerance = rules.inn_tolerance + (rules.rest_tolerance if inn and inn.is_sphere else 0)
+        if inn is None or inn.map != here.map or not inn.within(*here.point, tolerance):
+            self.set_flag(PLAYER_RESTING, False)
 
-    def _public(self, fields: dict[int, int]) -> dict[int, int]:
-        last = update_fields(self.realm.build).player_flags
-        return {at: value for at, value in fields.items() if at <= last}
+    def _look_around(self) -> None:
+        if self._updates_until_sight or "sight" in self.timers:
+            self.realm.sight.place(self)
+        elif self.realm.sight.moved(self):
+            for guid, npc in self.realm.world.npcs.items():
+                near = self.position.distance_to(npc.position) <= RANGE
+                if near and guid not in self.view.npcs:
+                    self.view.show(npc, self.placement(npc.position))
+                elif not near and guid in self.view.npcs:
+                    self.view.hide(guid)
 
-    def _send_items(self) -> None:
-        at, items = update_fields(self.realm.build), self.character.items
-        for entry in self._sent_items.keys() - items.keys():
-            self.send("SMSG_DESTROY_OBJECT", guid=_ITEM << 32 | entry)
-        for entry, stack in items.items() - self._sent_items.items():
-            fields = {at.guid: entry, at.guid + 1: _ITEM, at.entry: entry, at.stack: stack}
-            block = Block(blocks.CREATE, _ITEM << 32 | entry, ObjectType.ITEM, Placement(0), fields)
-            self.send("SMSG_UPDATE_OBJECT", blocks=[block])
-        self._sent_items = dict(items)
-
-    def _start_transfer(self, to: Position) -> None:
-        if self.in_world:
-            self.in_world, self._transfer, self.near_teleport = False, to, None
-            self.realm.sight.remove(self)
+    def _start_transfer(self) -> None:
+        to, self._bound_for = self._bound_for, None
+        if self.in_world and to is not None:
+            self._leave_map()
+            self._transfer = to
             self.send("SMSG_TRANSFER_PENDING", map=to.map)
             self._send_place("SMSG_NEW_WORLD", to)
 
     def _send_place(self, name: str, at: Position) -> None:
         self.send(name, map=at.map, x=at.x, y=at.y, z=at.z, facing=at.facing)
+
+    def _leave_map(self) -> None:
+        self.in_world, self.near_teleport, self._updates_until_sight = False, None, 0
+        self.stop_timer("sight")
+        self.stop_timer("rest")
+        self.realm.sight.remove(self)
 
     def _enter_map(self, at: Position) -> None:
         realm = self.realm
@@ -192,35 +247,15 @@ class Player:
         if realm.world.is_instance(at.map):
             self.instance = self.bound_instance(at.map) or next(realm.ids)
             self.character.instances[at.map] = self.instance
-            self.account.entered[self.instance] = realm.loop.time()
-        self._sent_items = {}
-        self._send_items()
-        placement = self.placement(at, blocks.SELF)
-        self._sent_fields = self._fields()
-        own = Block(blocks.SPAWN, self.guid, ObjectType.PLAYER, placement, self._sent_fields)
-        self.send("SMSG_COMPRESSED_UPDATE_OBJECT", blocks=[own])
-        realm.sight.moved(self)
+            if realm.world.kind(at.map) in realm.behaviour.entry.counted_kinds:
+                self.entered[self.instance] = realm.loop.time()
+        self.view = View(self.connection, self.character)
+        self.view.spawn(self.placement(at, blocks.SELF))
+        self._look_around()
         if realm.build.time_sync:
             self.send("SMSG_TIME_SYNC_REQ", counter=0)
-        realm.wake(self.connection)
+        realm.wake(self)
 
-    def _fields(self) -> dict[int, int]:
-        at, who = update_fields(self.realm.build), self.character
-        health = 40 + 20 * who.level
-        fields = {
-            at.guid: self.guid,
-            at.type: _TYPE_MASK,
-            at.health: int(who.corpse is not None) if who.is_dead else health,
-            at.max_health: health,
-            at.level: who.level,
-            at.unit_bytes: who.race | who.class_ << 8 | who.gender << 16,
-            at.player_flags: who.flags,
-            at.xp: who.xp,
-            at.money: who.money,
-            at.player_bytes: who.action_bars << 16,
-        }
-        for slot, (quest, state) in who.quests.items():
-            fields |= at.quest_words(at.quests[slot], quest, state)
-        for slot, entry in enumerate(who.items, _BACKPACK):
-            fields |= {at.inventory + 2 * slot: entry, at.inventory + 2 * slot + 1: _ITEM}
-        return fields
+
+def broadcast(players: Iterable[Player], name: str, /, **fields: Any) -> None:
+    link.broadcast((player.connection for player in players), name, **fields)

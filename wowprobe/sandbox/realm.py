@@ -1,56 +1,36 @@
-"""The sandbox as a whole: its two servers, its accounts and its tick."""
+"""The sandbox as a whole: its two servers, and the order of its ticks."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import count
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Self
 
 from wowprobe.dbc import GameData
 from wowprobe.errors import InputError
 from wowprobe.files import StrPath
-from wowprobe.position import Position
-from wowprobe.protocol import srp
 from wowprobe.protocol.address import Address
 from wowprobe.protocol.builds import get_build
-from wowprobe.protocol.messages import world_codec
-from wowprobe.sandbox.accounts import GM_SECURITY, Account, Character
+from wowprobe.sandbox.behaviours import DEFAULT_CORE, behaviour_of
 from wowprobe.sandbox.connection import Connection
+from wowprobe.sandbox.dispatch import work_off, work_off_map
 from wowprobe.sandbox.logon import LogonConnection
 from wowprobe.sandbox.player import Player
-from wowprobe.sandbox.sight import Sight
-from wowprobe.sandbox.world import ALLIANCE_START, HORDE_START, make_world
+from wowprobe.sandbox.state import Realm
+from wowprobe.sandbox.ticker import Ticker
+from wowprobe.sandbox.world import make_world
 from wowprobe.serverdb import ServerTables, load_tables
 from wowprobe.triggers.table import TriggerTable
 
 DEFAULT_PASSWORD = "sandbox"
 _HOST = "127.0.0.1"
-_TOGETHER = 32
-"""Characters that start in one place. Later ones start far apart, so that thousands stay cheap."""
-_PLOTS, _PLOT = 120, 200.0
 
 
-@dataclass
-class ServerSettings:
-    """What a real server has in its config files. They can be changed while it runs."""
-
-    tick: float = 0.01
-    """Seconds. vmangos's is 0.1."""
-    instances_per_hour: int = 5
-    warden: bool = False
-    strict_version_check: bool = False
-    lose_races: bool = False
-    """vmangos sometimes reads a claim before the move ahead of it, and sometimes drops movement
-    that comes just after a map entry. With this, the sandbox always does."""
-    most_in_sight: int = 20
-    """Other players that one sees. The limit keeps a crowd from costing its size squared."""
-
-
-class Sandbox:
+class Sandbox(Realm[Player]):
     """A logon server and a world server on loopback. Use it with `async with`.
 
     Any account name logs in with `password`, as a GM unless it is one of `ordinary`. Without
     `data` and `tables` the world is a built-in one: give `triggers` to clients as their data.
+    It behaves as `core` does: by default the core of the tables, or else vmangos.
     """
 
     def __init__(
@@ -62,32 +42,27 @@ class Sandbox:
         ordinary: Iterable[str] = (),
         data: StrPath | GameData | TriggerTable | None = None,
         tables: Sequence[str] | ServerTables = (),
+        core: str | None = None,
     ) -> None:
-        self.build = get_build(build)
-        self.codec = world_codec(self.build)
-        self.password = password
-        self.settings = ServerSettings()
+        served = get_build(build)
+        if core is not None:
+            core = core.lower()
+            behaviour_of(core, served)  # before the tables, which may take long to load
         if not (data is None or isinstance(data, GameData | TriggerTable)):
-            data = GameData(data, self.build)
+            data = GameData(data, served)
         if not isinstance(tables, ServerTables):
             sources = [tables] if isinstance(tables, str) else [str(source) for source in tables]
-            self.world = make_world(
-                data, load_tables(sources, build=self.build) if sources else None
+            world = make_world(
+                data, load_tables(sources, build=served, core=core) if sources else None
             )
         else:
-            self.world = make_world(data, tables)
-        self.accounts: dict[str, Account] = {}
-        self.characters: dict[str, Character] = {}
-        self.players: dict[int, Player] = {}
-        self.sight = Sight()
-        self.transports: set[asyncio.Transport] = set()
-        self.ids = count(1)
+            world = make_world(data, tables)
+        core = core or world.tables.core or DEFAULT_CORE
+        world = replace(world, tables=replace(world.tables, core=core, build=served))
+        super().__init__(served, core, world, password, ordinary)
         self._port = port
-        self._ordinary = {srp.normalized(name).decode() for name in ordinary}
-        self._awake: dict[Connection, None] = {}
-        self._later: list[Callable[[], object]] = []
-        self._timer: asyncio.TimerHandle | None = None
         self._servers: list[asyncio.Server] = []
+        self._updating: Ticker[Player] = Ticker(self._field_period, self._send_fields)
 
     @property
     def address(self) -> str:
@@ -113,38 +88,10 @@ class Sandbox:
                 transport.abort()
             await asyncio.sleep(0)
         self._servers.clear()
-        if self._timer is not None:
-            self._timer.cancel()
-            self._timer = None
-
-    def account(self, name: str) -> Account:
-        """The account with this name, which is made on first use."""
-        name = srp.normalized(name).decode()
-        if name not in self.accounts:
-            security = 0 if name in self._ordinary else GM_SECURITY
-            self.accounts[name] = Account.new(name, self.password, security)
-        return self.accounts[name]
-
-    def online(self, name: str) -> Player | None:
-        character = self.characters.get(name.capitalize())
-        return self.players.get(character.guid) if character else None
-
-    def start_for(self, guid: int, *, horde: bool) -> Position:
-        start = HORDE_START if horde else ALLIANCE_START
-        if len(self.characters) < _TOGETHER:
-            return start
-        x, y = ((index - _PLOTS / 2) * _PLOT for index in divmod(guid % _PLOTS**2, _PLOTS))
-        return replace(start, x=x, y=y)
-
-    def wake(self, connection: Connection) -> None:
-        """Have the next tick look at this connection. An idle one costs nothing."""
-        self._awake[connection] = None
-        self._schedule()
-
-    def later(self, action: Callable[[], object]) -> None:
-        """Run this at the end of the tick, as vmangos's world thread would."""
-        self._later.append(action)
-        self._schedule()
+        for player in list(self.players.values()):
+            player.leave()
+        self._reading.stop()
+        self._updating.stop()
 
     async def _listen(self, protocol: Callable[[Self], asyncio.Protocol], port: int) -> int:
         try:
@@ -156,24 +103,38 @@ class Sandbox:
         self._servers.append(server)
         return int(server.sockets[0].getsockname()[1])
 
-    def _schedule(self) -> None:
-        if self._timer is None and self._servers:
-            self._timer = self.loop.call_later(self.settings.tick, self._tick)
-
-    def _tick(self) -> None:
-        awake, self._awake, self._timer = self._awake, {}, None
-        losing = self.settings.lose_races
-        for connection in awake:
-            if (player := connection.player) is None:
-                continue
-            if losing and player.just_entered:
-                connection.movement_queue.clear()
-            player.just_entered = False
-            queues = (connection.movement_queue, connection.map_queue)
-            for queue in reversed(queues) if losing else queues:
-                connection.work_off(queue)
-            player.send_changes()
+    def _read_queues(self, awake: Collection[Player]) -> None:
+        several = self.behaviour.timing.several_queues
+        losing = several and self.settings.lose_races
+        fields_go_along = several and self.settings.field_tick is None
+        if losing:
+            self._read_world_queues(awake)
+        for player in awake:
+            if several:
+                work_off_map(player, losing=losing)
+            else:
+                work_off(player, player.connection.map_queue)
+            if fields_go_along:
+                player.send_changes()
+            else:
+                self._updating.add(player)
         while self._later:
             actions, self._later = self._later, []
             for action in actions:
                 action()
+        if several and not losing:
+            self._read_world_queues(awake)
+
+    def _read_world_queues(self, awake: Collection[Player]) -> None:
+        for player in awake:
+            if queue := player.connection.world_queue:
+                work_off(player, queue)
+
+    def _field_period(self) -> float:
+        return self.settings.field_tick or self.settings.tick * self.behaviour.timing.field_ticks
+
+    def _send_fields(self, changed: Collection[Player]) -> None:
+        for player in changed:
+            player.send_changes()
+            if player.count_down_to_sight():
+                self._updating.add(player)

@@ -1,11 +1,13 @@
 """What a sandbox serves: the built-in world, or the user's own data and tables."""
 
 import struct
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from wowprobe.dbc import GameData
 from wowprobe.position import Position
+from wowprobe.serverdb.conditions import Need
 from wowprobe.serverdb.model import (
     BattlegroundEntrance,
     ExploreQuest,
@@ -56,6 +58,23 @@ _MAPS = (
     ServerMap(409, "Molten Core", "raid"),
     ServerMap(529, "Arathi Basin", "battleground"),
 )
+_QUEST_CONDITIONS = (8, 9, 22)
+"""The types of `conditions` whose first value is a quest."""
+
+
+@dataclass(frozen=True, slots=True)
+class Npc:
+    entry: int
+    name: str
+    position: Position
+    role: str
+
+    @property
+    def guid(self) -> int:
+        return 0xF130 << 48 | self.entry << 24 | 1
+
+
+QUEST_GIVER = Npc(90001, "Marshal Sandy", Position(0, -8947.0, -132.0, 83.5), "quest giver")
 
 
 @dataclass(frozen=True)
@@ -65,13 +84,25 @@ class World:
     tables: ServerTables
     maps: Mapping[int, ServerMap]
     quests: frozenset[int]
+    """Those that exist, besides any that a gate in `tables` names."""
+
+    @cached_property
+    def npcs(self) -> Mapping[int, Npc]:
+        """By guid."""
+        return {QUEST_GIVER.guid: QUEST_GIVER}
+
+    def has_quest(self, quest: int) -> bool:
+        return quest in self.quests or quest in _gate_quests(self.tables)
+
+    def kind(self, map: int) -> str | None:
+        return self.maps[map].kind if map in self.maps else None
 
     def volume(self, trigger: int) -> AreaTrigger | None:
         """The server's own idea of a volume."""
         return self.tables.volumes.get(trigger) or self.triggers.get(trigger)
 
     def is_instance(self, map: int) -> bool:
-        return map in self.maps and self.maps[map].kind in ("dungeon", "raid")
+        return self.kind(map) in ("dungeon", "raid")
 
     def trigger_dbc(self) -> bytes:
         """An AreaTrigger.dbc for clients of this world."""
@@ -99,7 +130,24 @@ def make_world(data: GameData | TriggerTable | None, tables: ServerTables | None
     for row in tables.maps.values():
         known = maps.get(row.id, ServerMap(row.id, kind="dungeon"))
         maps[row.id] = replace(row, name=row.name or known.name, kind=row.kind or known.kind)
-    return World(triggers, tables, maps, frozenset(row.quest for row in tables.quests.values()))
+    quests = frozenset((*(row.quest for row in tables.quests.values()), *_gate_quests(tables)))
+    return World(triggers, tables, maps, quests)
+
+
+def _gate_quests(tables: ServerTables) -> Iterator[int]:
+    def named(need: Need) -> Iterator[int]:
+        if need.kind.startswith("quest"):
+            yield need.value
+        for part in need.parts:
+            yield from named(part)
+
+    for row in tables.teleports.values():
+        yield from (id for gate in row.requirements if gate.kind == "quest" for id in gate.ids)
+    for condition in tables.conditions.values():
+        if condition.type in _QUEST_CONDITIONS:
+            yield from condition.values[:1]
+    for need in (*tables.guards.values(), *(row.condition for row in tables.scripts.values())):
+        yield from named(need)
 
 
 def _built_in_tables(*, own_volumes: bool) -> ServerTables:

@@ -7,8 +7,7 @@ from wowprobe.position import WORLD_EDGE, Position
 from wowprobe.protocol.messages.movement import MOVES
 from wowprobe.protocol.movement_info import MovementInfo, info_writer, move_flags
 from wowprobe.protocol.wire import pack_guid
-from wowprobe.sandbox.player import Player
-from wowprobe.sandbox.sight import broadcast
+from wowprobe.sandbox.player import Player, broadcast
 
 _LONGEST_HOP = 15.0
 """Yards beyond what its speed allows, past which an ordinary player is put back."""
@@ -23,7 +22,7 @@ def _move(player: Player, name: str, move: Any) -> None:
     if not (abs(info.x) < WORLD_EDGE and abs(info.y) < WORLD_EDGE and abs(info.z) < 400_000):
         return
     to = Position(here.map, info.x, info.y, info.z, info.facing)
-    if not player.account.security:
+    if not player.account.security and player.realm.behaviour.sessions.corrects_hops:
         allowed = player.speed * min(player.realm.loop.time() - player.moved_at, 1.0)
         if here.distance_to(to) > allowed + _LONGEST_HOP:
             player.send("MSG_MOVE_HEARTBEAT", guid=player.guid, info=player.info())
@@ -50,9 +49,10 @@ def _take_control(player: Player, name: str, request: Any) -> None:
 
 
 def _finish_teleport(player: Player, name: str, ack: Any) -> None:
+    if not player.is_mover and player.realm.behaviour.sessions.acks_need_active_mover:
+        return
     if player.near_teleport is not None and ack.guid == player.guid:
-        to, player.near_teleport = player.near_teleport, None
-        player.relocate(to)
+        player.finish_near_teleport(player.near_teleport)
         _relay(player, "MSG_MOVE_TELEPORT", player.info())
 
 

@@ -1,47 +1,11 @@
 """The sandbox's parties and raids: inviting, joining and leaving."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wowprobe.protocol import reasons
-from wowprobe.protocol.messages.groups import raid_flag
-from wowprobe.protocol.races import is_horde
-from wowprobe.sandbox.accounts import Character, Group
+from wowprobe.sandbox.accounts import Group
 from wowprobe.sandbox.player import Player
-
-if TYPE_CHECKING:
-    from wowprobe.sandbox.realm import Sandbox
-
-_PARTY, _RAID = 5, 40
-_GROUP_LOOT = {"method": 3, "threshold": 2}
-
-
-def leave(realm: "Sandbox", who: Character) -> None:
-    """The last but one to leave ends the group."""
-    if (group := who.group) is None:
-        return
-    for gone in list(group.members) if len(group.members) == 2 else [who]:
-        group.members.remove(gone)
-        gone.group = None
-        if player := realm.players.get(gone.guid):
-            player.send("SMSG_GROUP_LIST", members=[], leader=0)
-    send_roster(realm, group)
-
-
-def send_roster(realm: "Sandbox", group: Group) -> None:
-    rows = [
-        {"name": m.name, "guid": m.guid, "status": m.guid in realm.players, "subgroup": i // _PARTY}
-        for i, m in enumerate(group.members)
-    ]
-    for own in rows:
-        if player := realm.players.get(own["guid"]):  # type: ignore[call-overload]
-            player.send(
-                "SMSG_GROUP_LIST",
-                kind=raid_flag(realm.build) * group.is_raid,
-                subgroup=own["subgroup"],
-                members=[row for row in rows if row is not own],
-                leader=group.members[0].guid,
-                loot=_GROUP_LOOT,
-            )
+from wowprobe.sandbox.rules.groups import PARTY, RAID, leave, send_roster
 
 
 def _answer(player: Player, name: str = "", refusal: str = "") -> None:
@@ -50,15 +14,22 @@ def _answer(player: Player, name: str = "", refusal: str = "") -> None:
 
 
 def _is_full(group: Group | None) -> bool:
-    return group is not None and len(group.members) >= (_RAID if group.is_raid else _PARTY)
+    return group is not None and len(group.members) >= (RAID if group.is_raid else PARTY)
+
+
+def _in_other_instance(player: Player, other: Player) -> bool:
+    return other.position.map == player.position.map and other.instance != player.instance
 
 
 def _invite(player: Player, name: str, request: Any) -> None:
     other, who = player.realm.online(request.name), player.character
+    across_instances = player.realm.behaviour.sessions.invite_across_instances
     if other is None or other is player:
         refusal = "no such player is online"
-    elif is_horde(other.character.race) != is_horde(who.race) and not player.is_gm:
+    elif other.team != player.team and not player.is_gm:
         refusal = "the player is of the other faction"
+    elif across_instances and _in_other_instance(player, other):
+        refusal = across_instances
     elif other.character.group or other.invited_by:
         refusal = "the player is already in a group"
     elif who.group and who.group.members[0] is not who:
@@ -96,7 +67,11 @@ def _leave(player: Player, name: str, request: Any) -> None:
 
 def _make_raid(player: Player, name: str, request: Any) -> None:
     group = player.character.group
-    if group is not None and group.members[0] is player.character:
+    if group is None or group.members[0] is not player.character:
+        return
+    if any(one.level < player.realm.behaviour.sessions.least_raid_level for one in group.members):
+        _answer(player, refusal="a member's level is too low for a raid")
+    else:
         group.is_raid = True
         _answer(player)
         send_roster(player.realm, group)

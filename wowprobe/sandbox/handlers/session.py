@@ -33,6 +33,10 @@ def _name(player: Player, name: str, request: Any) -> None:
         player.send("SMSG_NAME_QUERY_RESPONSE", guid=other.guid, player={**fields, "realm": ""})
 
 
+def _far_sight(player: Player, name: str, request: Any) -> None:
+    player.look_now()
+
+
 def _select(player: Player, name: str, request: Any) -> None:
     player.selection = request.guid
 
@@ -48,8 +52,8 @@ def _logout(player: Player, name: str, request: Any) -> None:
     player.send("SMSG_LOGOUT_RESPONSE", refusal=0, instant=int(instant))
     if instant:
         complete()
-    elif player.logout_timer is None:
-        player.logout_timer = player.realm.loop.call_later(_LOGOUT_TIME, complete)
+    elif "logout" not in player.timers:
+        player.start_timer("logout", _LOGOUT_TIME, complete)
 
 
 HANDLERS = {
@@ -58,6 +62,7 @@ HANDLERS = {
     "CMSG_SET_ACTIONBAR_TOGGLES": _action_bars,
     "CMSG_ATTACKSWING": _swing,
     "CMSG_NAME_QUERY": _name,
+    "CMSG_FAR_SIGHT": _far_sight,
     "CMSG_SET_SELECTION": _select,
     "CMSG_LOGOUT_REQUEST": _logout,
 }

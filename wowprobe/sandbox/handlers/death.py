@@ -6,16 +6,12 @@ from typing import Any
 from wowprobe.position import Position
 from wowprobe.protocol.fields import PLAYER_GHOST
 from wowprobe.sandbox.player import Player
+from wowprobe.sandbox.rules.death import revive
 from wowprobe.sandbox.world import ALLIANCE_START
 
 _RECLAIM_DELAY = 30.0
 _RECLAIM_RANGE = 39.0
 _GRAVEYARD_DISTANCE = 60.0
-
-
-def revive(player: Player) -> None:
-    player.character.is_dead, player.character.corpse = False, None
-    player.set_flag(PLAYER_GHOST, False)
 
 
 def _release(player: Player, name: str, request: Any) -> None:
@@ -26,6 +22,8 @@ def _release(player: Player, name: str, request: Any) -> None:
     player.set_flag(PLAYER_GHOST, True)
     player.send("SMSG_CORPSE_RECLAIM_DELAY", delay_ms=int(_RECLAIM_DELAY * 1000))
     near = _outside(player, who.corpse) or ALLIANCE_START
+    if who.corpse.map in player.realm.settings.reviving_maps:
+        revive(player)
     player.teleport(replace(near, x=near.x + _GRAVEYARD_DISTANCE))
 
 

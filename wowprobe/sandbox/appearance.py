@@ -1,0 +1,51 @@
+"""What a client is told of a character, an item and an NPC, as update fields."""
+
+from wowprobe.protocol.fields import Fields
+from wowprobe.protocol.update_blocks import ObjectType
+from wowprobe.sandbox.accounts import Character
+from wowprobe.sandbox.world import Npc
+
+ITEM = 0x40000000
+"""The high word of an item's guid."""
+_BACKPACK = 23
+_UNIT_MASK = 1 << ObjectType.OBJECT | 1 << ObjectType.UNIT
+
+
+def character_fields(who: Character, at: Fields) -> dict[int, int]:
+    health = 40 + 20 * who.level
+    fields = {
+        at.guid: who.guid,
+        at.type: _UNIT_MASK | 1 << ObjectType.PLAYER,
+        at.health: int(who.corpse is not None) if who.is_dead else health,
+        at.max_health: health,
+        at.level: who.level,
+        at.unit_bytes: who.race | who.class_ << 8 | who.gender << 16,
+        at.player_flags: who.flags,
+        at.xp: who.xp,
+        at.money: who.money,
+        at.player_bytes: who.action_bars << 16,
+    }
+    if who.auras:
+        fields.update(zip(at.auras, who.auras, strict=False))
+    for slot, (quest, state) in who.quests.items():
+        fields |= at.quest_words(at.quests[slot], quest, state)
+    for slot, entry in enumerate(who.items, _BACKPACK):
+        fields |= {at.inventory + 2 * slot: entry, at.inventory + 2 * slot + 1: ITEM}
+    return fields
+
+
+def item_fields(entry: int, count: int, at: Fields) -> dict[int, int]:
+    return {at.guid: entry, at.guid + 1: ITEM, at.entry: entry, at.stack: count}
+
+
+def npc_fields(npc: Npc, at: Fields) -> dict[int, int]:
+    return {
+        at.guid: npc.guid & 0xFFFFFFFF,
+        at.guid + 1: npc.guid >> 32,
+        at.type: _UNIT_MASK,
+        at.entry: npc.entry,
+        at.health: 100,
+        at.max_health: 100,
+        at.level: 20,
+        at.npc_flags: at.npc_roles[npc.role],
+    }

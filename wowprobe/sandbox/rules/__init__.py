@@ -1,0 +1,1 @@
+"""What the server does to a player, whether a message or a command asked for it."""
