@@ -22,6 +22,11 @@ def build():
 
 
 @pytest.fixture
+def core():
+    return None
+
+
+@pytest.fixture
 async def clock(monkeypatch):
     """The running loop, with waits that take no real time."""
     loop = asyncio.get_running_loop()
@@ -30,9 +35,9 @@ async def clock(monkeypatch):
 
 
 @pytest.fixture
-async def realm(clock, build):
+async def realm(clock, build, core):
     """A sandbox with vmangos's tick, where each of its races goes the wrong way for us."""
-    async with wowprobe.Sandbox(build=build, ordinary=["player"]) as sandbox:
+    async with wowprobe.Sandbox(build=build, ordinary=["player"], core=core) as sandbox:
         sandbox.settings.tick = 0.1
         sandbox.settings.lose_races = True
         yield sandbox

@@ -10,7 +10,7 @@ from wowprobe.probe.model import ENTER, Probe, Result, Status
 from wowprobe.probe.pilot import Pilot, SetupError
 from wowprobe.probe.witness import server_view, stored_position
 
-_IN_STEP = 1.0
+_IN_STEP = 0.1
 """Yards."""
 
 
