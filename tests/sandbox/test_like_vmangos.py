@@ -8,13 +8,6 @@ from tests.support.shared import shared
 from wowprobe import Refused
 
 
-@pytest.fixture
-async def blind(realm):
-    """A bot that sends only the trigger packets that the test makes it send."""
-    async with join(realm, data=wowprobe.TriggerTable([])) as bot:
-        yield bot
-
-
 async def answers(bot, place, trigger):
     await bot.command(f".go xyz {place}")
     with bot.events(timeout=1) as feed:

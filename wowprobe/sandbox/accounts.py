@@ -1,6 +1,7 @@
 """The sandbox's accounts and their characters, kept in memory."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from wowprobe.position import Position
 from wowprobe.protocol import srp
@@ -9,6 +10,13 @@ from wowprobe.sandbox.link import Link
 MOST_MONEY = 2**31 - 1
 _BACKPACK_SLOTS = 16
 _LARGEST_STACK = 2**31 - 1
+
+
+class Stack(NamedTuple):
+    guid: int
+    """Its low word."""
+    entry: int
+    amount: int
 
 
 @dataclass(slots=True, eq=False)
@@ -37,6 +45,11 @@ class Character:
     money: int = 0
     items: dict[int, int] = field(default_factory=dict)
     """Counts by entry. Each entry is one stack in the backpack."""
+    item_guids: dict[int, int] = field(default_factory=dict)
+    """By entry, for a stack whose guid is not its entry."""
+    last_item_guid: int = 2**24
+    sold: dict[int, tuple[Stack, int]] = field(default_factory=dict)
+    """What can be bought back and its price, by slot, the oldest first."""
     quests: dict[int, tuple[int, int]] = field(default_factory=dict)
     """The quest and its state, by slot of the log."""
     rewarded: set[int] = field(default_factory=set)
@@ -63,6 +76,22 @@ class Character:
         self.items[entry] = self.items.get(entry, 0) + count
         if self.items[entry] <= 0:
             del self.items[entry]
+
+    def stacks(self) -> list[Stack]:
+        return [Stack(self.item_guids.get(e, e), e, count) for e, count in self.items.items()]
+
+    def take_out(self, entry: int, count: int) -> Stack:
+        """A whole stack keeps its guid. A part of one gets a new guid."""
+        self.add_items(entry, -count)
+        guid = self.last_item_guid = self.last_item_guid + 1
+        if entry not in self.items:
+            guid, self.item_guids[entry] = self.item_guids.get(entry, entry), guid
+        return Stack(guid, entry, count)
+
+    def put_back(self, stack: Stack) -> None:
+        if stack.entry not in self.items:
+            self.item_guids[stack.entry] = stack.guid
+        self.add_items(stack.entry, stack.amount)
 
 
 @dataclass(slots=True)

@@ -2,7 +2,7 @@
 
 from wowprobe.protocol.fields import Fields
 from wowprobe.protocol.update_blocks import ObjectType
-from wowprobe.sandbox.accounts import Character
+from wowprobe.sandbox.accounts import Character, Stack
 from wowprobe.sandbox.world import Npc
 
 ITEM = 0x40000000
@@ -29,13 +29,22 @@ def character_fields(who: Character, at: Fields) -> dict[int, int]:
         fields.update(zip(at.auras, who.auras, strict=False))
     for slot, (quest, state) in who.quests.items():
         fields |= at.quest_words(at.quests[slot], quest, state)
-    for slot, entry in enumerate(who.items, _BACKPACK):
-        fields |= {at.inventory + 2 * slot: entry, at.inventory + 2 * slot + 1: ITEM}
+    for slot, stack in slots(who).items():
+        fields |= {at.inventory + 2 * slot: stack.guid, at.inventory + 2 * slot + 1: ITEM}
     return fields
 
 
-def item_fields(entry: int, count: int, at: Fields) -> dict[int, int]:
-    return {at.guid: entry, at.guid + 1: ITEM, at.entry: entry, at.stack: count}
+def slots(who: Character) -> dict[int, Stack]:
+    """The backpack, and what can be bought back."""
+    if not (who.items or who.sold):
+        return {}
+    return dict(enumerate(who.stacks(), _BACKPACK)) | {
+        slot: stack for slot, (stack, _) in who.sold.items()
+    }
+
+
+def item_fields(stack: Stack, at: Fields) -> dict[int, int]:
+    return {at.guid: stack.guid, at.guid + 1: ITEM, at.entry: stack.entry, at.stack: stack.amount}
 
 
 def npc_fields(npc: Npc, at: Fields) -> dict[int, int]:

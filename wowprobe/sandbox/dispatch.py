@@ -14,6 +14,7 @@ from wowprobe.sandbox.handlers import (
     quests,
     session,
     triggers,
+    vendors,
 )
 from wowprobe.sandbox.player import Player
 from wowprobe.sandbox.rules import entry
@@ -28,6 +29,7 @@ HANDLERS: dict[str, Callable[[Player, str, Any], None]] = {
     **quests.HANDLERS,
     **death.HANDLERS,
     **groups.HANDLERS,
+    **vendors.HANDLERS,
 }
 _WORLDPORT = "MSG_MOVE_WORLDPORT_ACK"
 _MOVEMENT = frozenset((*movement.HANDLERS, "CMSG_ATTACKSWING"))

@@ -201,6 +201,7 @@ class Player:
         for name in list(self.timers):
             self.stop_timer(name)
         self._leave_map()
+        self.character.sold.clear()
         self.connection.player = None
         self.realm.players.pop(self.guid, None)
 

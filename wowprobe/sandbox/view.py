@@ -6,8 +6,8 @@ from wowprobe.position import Position
 from wowprobe.protocol import update_blocks as blocks
 from wowprobe.protocol.fields import update_fields
 from wowprobe.protocol.update_blocks import Block, ObjectType, Placement
-from wowprobe.sandbox.accounts import Character
-from wowprobe.sandbox.appearance import ITEM, character_fields, item_fields, npc_fields
+from wowprobe.sandbox.accounts import Character, Stack
+from wowprobe.sandbox.appearance import ITEM, character_fields, item_fields, npc_fields, slots
 from wowprobe.sandbox.link import Link, broadcast
 from wowprobe.sandbox.world import Npc
 
@@ -21,7 +21,7 @@ class View:
     def __init__(self, link: Link, who: Character) -> None:
         self._link, self._who, self._at = link, who, update_fields(link.codec.build)
         self._fields = character_fields(who, self._at)
-        self._items: dict[int, int] = {}
+        self._items: dict[int, Stack] = {}
         self._auras: list[int] = []
         self._portrait: tuple[Position, tuple[int, bytes]] | None = None
         self.npcs: set[int] = set()
@@ -43,7 +43,7 @@ class View:
 
     def send_changes(self, onlookers: Iterable[Link]) -> None:
         who = self._who
-        if who.items != self._items:
+        if who.items or who.sold or self._items:
             self._send_items()
         if who.auras != self._auras:
             self._send_auras()
@@ -71,14 +71,14 @@ class View:
         return {at: value for at, value in fields.items() if at <= self._at.player_flags}
 
     def _send_items(self) -> None:
-        items = self._who.items
-        for entry in self._items.keys() - items.keys():
-            self._link.send("SMSG_DESTROY_OBJECT", guid=ITEM << 32 | entry)
-        for entry, stack in items.items() - self._items.items():
-            fields = item_fields(entry, stack, self._at)
-            block = Block(blocks.CREATE, ITEM << 32 | entry, ObjectType.ITEM, Placement(0), fields)
+        items = {stack.guid: stack for stack in slots(self._who).values()}
+        for guid in self._items.keys() - items.keys():
+            self._link.send("SMSG_DESTROY_OBJECT", guid=ITEM << 32 | guid)
+        for guid, stack in items.items() - self._items.items():
+            fields = item_fields(stack, self._at)
+            block = Block(blocks.CREATE, ITEM << 32 | guid, ObjectType.ITEM, Placement(0), fields)
             self._link.send("SMSG_UPDATE_OBJECT", blocks=[block])
-        self._items = dict(items)
+        self._items = items
 
     def _send_auras(self) -> None:
         self._auras = list(self._who.auras)

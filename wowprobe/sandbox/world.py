@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from wowprobe.dbc import GameData
@@ -77,6 +77,40 @@ class Npc:
 QUEST_GIVER = Npc(90001, "Marshal Sandy", Position(0, -8947.0, -132.0, 83.5), "quest giver")
 
 
+@dataclass(frozen=True, slots=True)
+class Ware:
+    item: int
+    name: str
+    price: int
+    """Copper for one lot."""
+    count: int = 1
+    """Items in a lot."""
+
+    @property
+    def sell_price(self) -> int:
+        """What a vendor pays for one item."""
+        return self.price // (4 * max(self.count, 1))
+
+
+@dataclass(frozen=True, slots=True)
+class Vendor:
+    name: str
+    position: Position
+    wares: tuple[Ware, ...]
+
+
+VENDOR = 90002
+_GROCER = Vendor(
+    "Grocer Gravel",
+    Position(0, -8943.0, -137.0, 83.5),
+    (
+        Ware(90001, "Sandy Loaf", 40, count=5),
+        Ware(90002, "Tin Spade", 120),
+        Ware(90003, "Gilded Bucket", 25_000),
+    ),
+)
+
+
 @dataclass(frozen=True)
 class World:
     triggers: TriggerTable
@@ -85,11 +119,19 @@ class World:
     maps: Mapping[int, ServerMap]
     quests: frozenset[int]
     """Those that exist, besides any that a gate in `tables` names."""
+    vendors: Mapping[int, Vendor] = field(default_factory=lambda: {VENDOR: _GROCER})
+    """By creature entry."""
 
     @cached_property
     def npcs(self) -> Mapping[int, Npc]:
         """By guid."""
-        return {QUEST_GIVER.guid: QUEST_GIVER}
+        vendors = (Npc(entry, v.name, v.position, "vendor") for entry, v in self.vendors.items())
+        return {npc.guid: npc for npc in (QUEST_GIVER, *vendors)}
+
+    def ware(self, item: int) -> Ware | None:
+        """The vendors' lists are all that the sandbox has for an item table."""
+        wares = (ware for vendor in self.vendors.values() for ware in vendor.wares)
+        return next((ware for ware in wares if ware.item == item), None)
 
     def has_quest(self, quest: int) -> bool:
         return quest in self.quests or quest in _gate_quests(self.tables)

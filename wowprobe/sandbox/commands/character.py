@@ -1,4 +1,4 @@
-"""Commands that change a character. The sandbox has no item or spell table: any entry will do."""
+"""Commands that change a character. Any entry will do for an item or a spell."""
 
 from collections.abc import Callable
 
