@@ -29,15 +29,14 @@ def character_fields(who: Character, at: Fields) -> dict[int, int]:
         fields.update(zip(at.auras, who.auras, strict=False))
     for slot, (quest, state) in who.quests.items():
         fields |= at.quest_words(at.quests[slot], quest, state)
-    for slot, stack in slots(who).items():
-        fields |= {at.inventory + 2 * slot: stack.guid, at.inventory + 2 * slot + 1: ITEM}
+    if who.items or who.sold:
+        for slot, stack in slots(who).items():
+            fields |= {at.inventory + 2 * slot: stack.guid, at.inventory + 2 * slot + 1: ITEM}
     return fields
 
 
 def slots(who: Character) -> dict[int, Stack]:
     """The backpack, and what can be bought back."""
-    if not (who.items or who.sold):
-        return {}
     return dict(enumerate(who.stacks(), _BACKPACK)) | {
         slot: stack for slot, (stack, _) in who.sold.items()
     }

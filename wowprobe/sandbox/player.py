@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from itertools import count
+from operator import attrgetter
 from typing import Any
 
 from wowprobe.position import Position
@@ -18,6 +19,7 @@ from wowprobe.sandbox.state import Realm, Session
 from wowprobe.sandbox.view import View
 
 RUN_SPEED = 7.0
+_CONNECTION = attrgetter("connection")
 _SPEEDS = {
     "walk": 2.5,
     "run_back": 4.5,
@@ -135,7 +137,7 @@ class Player:
 
     def send_changes(self) -> None:
         if self.in_world:
-            self.view.send_changes(other.connection for other in self.sees)
+            self.view.send_changes(map(_CONNECTION, self.sees))
 
     def relocate(self, to: Position) -> None:
         self.character.position, self.moved_at = to, self.realm.loop.time()
@@ -259,4 +261,4 @@ class Player:
 
 
 def broadcast(players: Iterable[Player], name: str, /, **fields: Any) -> None:
-    link.broadcast((player.connection for player in players), name, **fields)
+    link.broadcast(map(_CONNECTION, players), name, **fields)
