@@ -4,5 +4,6 @@ from tests.support.script import Script
 
 
 @pytest.fixture
-def script(realm, gm, traffic, monkeypatch):
+async def script(realm, gm, traffic, monkeypatch):
+    await gm.barrier()
     return Script(realm, gm, traffic, monkeypatch)

@@ -123,7 +123,8 @@ async def test_a_menu_leads_to_a_vendor(gm, script, potion):
     )
 
 
-async def test_what_is_sold_can_be_bought_back(gm, script, potion):
+@pytest.mark.parametrize("by_entry", [False, True])
+async def test_what_is_sold_can_be_bought_back(gm, script, potion, by_entry):
     vendor, shelf = await script.wolf(), script.pick(69, 74, 74)
 
     def trade(source, target, money):
@@ -135,7 +136,7 @@ async def test_what_is_sold_can_be_bought_back(gm, script, potion):
     assert await gm.npcs.sell(vendor, potion) == 25
     assert script.sent("CMSG_SELL_ITEM") == u64(WOLF, POTION) + script.pick(u8, u8, u32)(0)
     assert (gm.inventory.count(118), gm.inventory.buyback) == (0, [potion])
-    assert await gm.npcs.buy_back(vendor, potion) == 25
+    assert await gm.npcs.buy_back(vendor, 118 if by_entry else potion) == 25
     assert script.sent("CMSG_BUYBACK_ITEM") == u64(WOLF) + u32(shelf)
 
 

@@ -30,6 +30,7 @@ def write_tables(folder, realm):
 async def test_the_game_data_names_spells_factions_and_skills(realm, tmp_path):
     write_tables(tmp_path, realm)
     async with join(realm, data=tmp_path) as bot:
+        await bot.barrier()
         send, me = player_of(realm, bot).send, bot.me.guid
         send("SMSG_INITIAL_SPELLS", spells=[(133, 0), (10151, 0), (25306, 0)])
         send("SMSG_SPELL_GO", source=me, caster=me, spell=10151, hits=[], misses=[])

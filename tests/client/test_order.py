@@ -11,6 +11,7 @@ from tests.support.script import WOLF, u8, u32, u64
 from wowprobe.client.temporary import Access, temporary_bot
 from wowprobe.client.world.checker import Checker
 from wowprobe.sandbox import dispatch
+from wowprobe.sandbox.rules import quests
 from wowprobe.sandbox.world import ALLIANCE_START, QUEST
 
 
@@ -148,15 +149,12 @@ async def test_a_dropped_character_that_stays_in_the_world_is_not_used_again(rea
 
 @pytest.mark.logs_exception
 async def test_an_exception_in_a_tick_ends_the_walk(gm, monkeypatch):
-    monkeypatch.setattr(Checker, "advance", lambda *arguments: 1 / 0)
     x, y, z = gm.position.point
-    with pytest.raises(wowprobe.WowprobeError, match="ZeroDivisionError"):
-        await gm.walk_to(x + 10, y, z)
-    monkeypatch.setattr(Checker, "advance", ADVANCE)
+    with monkeypatch.context() as broken:
+        broken.setattr(Checker, "advance", lambda *arguments: 1 / 0)
+        with pytest.raises(wowprobe.WowprobeError, match="ZeroDivisionError"):
+            await gm.walk_to(x + 10, y, z)
     assert isinstance(await gm.walk_to(x, y, z), wowprobe.Arrived)
-
-
-ADVANCE = Checker.advance
 
 
 @ALL_CORES
@@ -208,3 +206,19 @@ async def test_the_advice_on_warden_is_the_core_s_own(realm):
     with pytest.raises(wowprobe.WardenError, match=r"set Enable = 0 in anticheat.conf"):
         async with join(realm, core="cmangos"):
             pass
+
+
+async def test_a_quest_that_accepts_itself_when_it_is_shown_counts_as_accepted(gm, monkeypatch):
+    usual = dispatch.HANDLERS["CMSG_QUESTGIVER_HELLO"]
+
+    def show_and_add(player, name, request):
+        usual(player, name, request)
+        quests.add(player, QUEST)
+
+    monkeypatch.setitem(dispatch.HANDLERS, "CMSG_QUESTGIVER_HELLO", show_and_add)
+    giver = await gm.objects.find("creature", role="quest giver")
+    await gm.npcs.gossip(giver)
+    assert QUEST in gm.quests.log
+    assert (await gm.quests.accept(giver, QUEST)).id == QUEST
+    with pytest.raises(wowprobe.ActionError, match="in the log already"):
+        await gm.quests.accept(giver, QUEST)

@@ -10,7 +10,7 @@ from wowprobe.client.temporary import Access, temporary_bot
 
 pytestmark = LIVE
 
-JERKY, VENDOR = 117, 152
+WATER, VENDOR = 159, 152
 START, AWAY, ABROAD = "-8949.95 -132.49 83.53 0", "-9400 -132 83.5 0", "8786 967 30.2 1"
 
 
@@ -23,13 +23,13 @@ async def bot(request):
 async def test_two_hundred_commands_in_a_row_are_never_stale(bot):
     me, stale = bot.me, []
     await bot.objects.target(me.guid)
-    jerky = bot.inventory.count(JERKY)
+    water = bot.inventory.count(WATER)
     for n in range(1, 41):
         quest, switch = "add" if n % 2 else "remove", "on" if n % 2 else "off"
         for command, shown, expected in (
             (".modify money 7", lambda: me.money, 7 * n),
             (".levelup 1", lambda: me.level, 1 + n),
-            (f".additem {JERKY}", lambda: bot.inventory.count(JERKY), jerky + n),
+            (f".additem {WATER}", lambda: bot.inventory.count(WATER), water + n),
             (f".gm {switch}", lambda: me.is_gm, bool(n % 2)),
             (f".quest {quest} 62", lambda: 62 in bot.quests.log, bool(n % 2)),
         ):

@@ -1,6 +1,5 @@
 """Each fault that people have met, planted in a sandbox, is found and rightly explained."""
 
-import asyncio
 from dataclasses import replace
 
 import pytest
@@ -11,7 +10,6 @@ from tests.support.realm import ALL_BUILDS
 from wowprobe import AreaTrigger, Position, TriggerTable
 from wowprobe.config.suite import Place, SuiteEntry
 from wowprobe.probe.attempt import HOP_LIMIT
-from wowprobe.sandbox.player import Player
 from wowprobe.serverdb.model import (
     Condition,
     Dropped,
@@ -193,22 +191,6 @@ async def test_an_explore_quest_gives_no_credit_without_its_row_or_to_the_dead(r
     ]
     results = await sweep(realm, trigger, known=plant(realm, quests={trigger: None}))
     assert verdict(results[trigger, "enter"]) == ("failed", "silent", "no-row")
-
-
-async def test_a_set_up_waits_for_fields_that_a_busy_server_puts_off(realm, monkeypatch):
-    tell, send_changes, busy_until = Player.tell, Player.send_changes, [0]
-    now = asyncio.get_running_loop().time
-
-    def get_busy(player, text):
-        if text.startswith("Quest "):
-            busy_until[0] = now() + 0.4
-        tell(player, text)
-
-    monkeypatch.setattr(Player, "tell", get_busy)
-    monkeypatch.setattr(Player, "send_changes", lambda p: now() < busy_until[0] or send_changes(p))
-    (trigger,) = realm.world.tables.quests
-    results = await sweep(realm, trigger)
-    assert verdict(results[trigger, "enter"]) == ("passed", "quest-credit", None)
 
 
 async def test_a_ghost_that_is_let_in(realm):

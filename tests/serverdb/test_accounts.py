@@ -58,3 +58,54 @@ def test_applied_to_the_real_schema_it_says_what_it_left_alone(mariadb):  # noqa
 def test_a_name_that_cannot_be_an_account_is_refused(name):
     result = wowprobe("accounts", "--account", name, "--bots", 1, password="x")
     assert (result.code, result.out) == (2, "")
+
+
+@pytest.mark.parametrize("core", CORES)
+def test_the_core_is_told_from_the_login_database(mariadb, core):  # noqa: F811
+    schema, levels, level = CORES[core]
+    database = mariadb.create(schema)
+    result = wowprobe("accounts", "--database", mariadb.url(database), "--json", password="x")
+    assert (result.json()["core"], mariadb.run(f"SELECT {levels}", database)) == (
+        core,
+        f"{level}\n",
+    )
+    expansion = mariadb.run("SELECT expansion FROM account", database).strip()
+    assert expansion == ("2" if "BINARY" in schema else "0")
+
+
+def test_a_core_that_does_not_fit_the_database_writes_nothing(mariadb):  # noqa: F811
+    database = mariadb.create(HEX)
+    url = mariadb.url(database)
+    result = wowprobe("accounts", "--core", "vmangos", "--database", url, password="x")
+    assert (result.code, "of cmangos, not of vmangos" in result.err) == (2, True)
+    assert mariadb.run("SELECT * FROM account", database) == ""
+
+
+def test_a_failure_leaves_no_account_half_made_where_nothing_rolls_back(mariadb):  # noqa: F811
+    picky = "ALTER TABLE account ENGINE=MyISAM, ADD CHECK (username != 'PROBE3');"
+    database = mariadb.create(HEX + picky)
+    apply = ("accounts", "--database", mariadb.url(database), "--bots")
+    assert [wowprobe(*apply, bots, password="x").code for bots in (1, 3)] == [0, 3]
+    assert mariadb.run("SELECT username, gmlevel FROM account", database).split() == ["PROBE1", "3"]
+
+
+def test_a_strict_sql_mode_does_not_refuse_a_core_s_own_zero_date(mariadb):  # noqa: F811
+    database = mariadb.create(HEX + "ALTER TABLE account ADD seen DATETIME NOT NULL DEFAULT 0;")
+    printed = wowprobe("accounts", "--core", "cmangos", password="x").out
+    mariadb.run(f"SET sql_mode = 'STRICT_ALL_TABLES,NO_ZERO_DATE';\n{printed}", database)
+    assert mariadb.run("SELECT username FROM account", database) == "PROBE\n"
+
+
+@pytest.mark.parametrize(
+    ("query", "code", "words"),
+    [
+        ("ssl-mode=DISABLED", 0, ""),
+        ("SSL_MODE=required", 3, "SSL"),
+        ("ssl-ca=/no/such.pem", 2, "ssl-ca"),
+        ("tls=hunter2", 2, "unknown option"),
+    ],
+)
+def test_tls_is_asked_for_in_the_url(mariadb, query, code, words):  # noqa: F811
+    url = f"{mariadb.url(mariadb.create(HEX))}?{query}"
+    result = wowprobe("accounts", "--database", url, password="x")
+    assert (result.code, words in result.err, "hunter2" in result.err) == (code, True, False)

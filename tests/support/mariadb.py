@@ -77,7 +77,12 @@ def running_mariadb():
         )
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
-        options += ["--bind-address=127.0.0.1", f"--port={port}", "--skip-name-resolve"]
+        options += [
+            "--bind-address=127.0.0.1",
+            f"--port={port}",
+            "--skip-name-resolve",
+            "--skip-ssl",
+        ]
         options += [f"--socket={folder / 'socket'}", f"--init-file={folder / 'start.sql'}"]
         log = folder / "log"
         with log.open("wb") as sink:

@@ -98,6 +98,7 @@ async def _walk_in(
     checker.enabled, checker.always_halt = True, True
     try:
         await pilot.world.walker.walk([approach.goal], sight=False)
+        await pilot.world.barrier.read()  # a script's teleport may be followed by the row's
         await follow_hops()
         pilot.answers = None
         _read(seen, probe, happened, pilot.known, count_rest=count_rest)

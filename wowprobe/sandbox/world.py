@@ -102,7 +102,7 @@ class Vendor:
 VENDOR = 90002
 _GROCER = Vendor(
     "Grocer Gravel",
-    Position(0, -8943.0, -137.0, 83.5),
+    Position(0, -8780.0, -137.0, 83.5),
     (
         Ware(90001, "Sandy Loaf", 40, count=5),
         Ware(90002, "Tin Spade", 120),

@@ -47,7 +47,7 @@ class Barrier(Subject):
         self._markers: list[tuple[str, Then]] = []
         self._echoes: list[tuple[int, list[Then]]] = []
         self._maybe_lost = 0
-        self._throttle = Throttle(world.session.core.limits.requests)
+        self._throttle = Throttle(world.session.core.limits.requests * 4 // 5)
 
     async def catch_up(self) -> None:
         """Wait until a request that is sent now cannot overtake the bot's movement."""
@@ -112,12 +112,15 @@ class Barrier(Subject):
         """
         if self._echoes:
             self._send_echo(self._echoes[-1][0])
-        if not self._markers:
-            self._mark([_MAP], then)
-            return
-        self._markers.append(("", then))
-        self._maybe_lost += 1
-        self._session.send("CMSG_NAME_QUERY", guid=self._world.guid)
+        if self._session.offline:
+            then()
+        elif self._markers:
+            self._markers.append(("", then))
+            self._maybe_lost += 1
+            self._session.send("CMSG_NAME_QUERY", guid=self._world.guid)
+        else:  # past the throttle, which would hold it until the bot is ready, and so for ever
+            self._markers.append((_MAP, then))
+            self._session.send(_MAP)
 
     def notice(self) -> None:
         """The bot's own fields have come."""
