@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
+    from wowprobe.checks.inputs import Inputs
+    from wowprobe.checks.testbed import Testbed
     from wowprobe.client.bot import Bot
     from wowprobe.config.settings import Settings
-    from wowprobe.probe.knowledge import Knowledge
-    from wowprobe.probe.testbed import Testbed
 
 try:
     from pytest_asyncio import fixture as _async_fixture
@@ -53,16 +53,19 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
 
 
 @pytest.fixture(scope="session")
-def _wow_inputs(pytestconfig: pytest.Config) -> "tuple[Settings, Knowledge]":
+def _wow_inputs(pytestconfig: pytest.Config) -> "tuple[Settings, Inputs]":
+    from wowprobe.checks.inputs import Inputs
     from wowprobe.config.settings import load_settings
     from wowprobe.errors import WowprobeError
-    from wowprobe.probe.knowledge import Knowledge
+    from wowprobe.serverdb.portals import PORTALS
 
     flags = {name: pytestconfig.getoption(f"wow_{name}") for name in _OPTIONS}
     config = flags.pop("config")
     try:
         settings = load_settings(config and Path(config), **flags)
-        return settings, Knowledge.from_settings(settings)
+        inputs = Inputs.from_settings(settings)
+        inputs.tables(PORTALS)  # so that a fault in them is reported once
+        return settings, inputs
     except WowprobeError as error:
         problem = str(error)
     pytest.fail(f"wowprobe: {problem}", pytrace=False)
@@ -70,30 +73,29 @@ def _wow_inputs(pytestconfig: pytest.Config) -> "tuple[Settings, Knowledge]":
 
 @_async_fixture
 async def _wow_testbed(
-    pytestconfig: pytest.Config, _wow_inputs: "tuple[Settings, Knowledge]"
+    pytestconfig: pytest.Config, _wow_inputs: "tuple[Settings, Inputs]"
 ) -> "AsyncIterator[Testbed]":
+    from wowprobe.checks.inputs import Inputs
+    from wowprobe.checks.testbed import Testbed
     from wowprobe.client.temporary import Access
-    from wowprobe.probe.knowledge import Knowledge
-    from wowprobe.probe.testbed import Testbed
     from wowprobe.sandbox import Sandbox
+    from wowprobe.serverdb.portals import PORTALS
 
-    settings, known = _wow_inputs
+    settings, inputs = _wow_inputs
     async with AsyncExitStack() as stack:
         if pytestconfig.getoption("wow_server"):
             if not settings.password:
                 pytest.fail("wowprobe: set WOWPROBE_PASSWORD for --wow-server.", pytrace=False)
             access = Access.from_settings(settings, settings.password)
         else:
-            data, tables = known.data if known.triggers else None, known.tables
-            realm = Sandbox(
-                build=settings.build, data=data, tables=tables if settings.tables else ()
-            )
+            data, tables = inputs.data if inputs.triggers else None, inputs.tables(PORTALS) or ()
+            realm = Sandbox(build=settings.build, data=data, tables=tables, core=settings.core)
             await stack.enter_async_context(realm)
-            access = Access(realm.address, realm.password, settings.build)
-            known = Knowledge.of(known.build, data or realm.triggers, realm.world.tables)
+            access = Access(realm.address, realm.password, settings.build, core=realm.core)
+            inputs = Inputs.from_sandbox(realm, data)
         worker = getattr(pytestconfig, "workerinput", {}).get("workerid", "gw0")  # pytest-xdist
         first = 1 + int(worker.removeprefix("gw")) * _ACCOUNTS_PER_WORKER
-        yield Testbed(stack, access, settings.account or "probe", known, first)
+        yield Testbed(stack, access, settings.account or "probe", inputs, first)
 
 
 @_async_fixture

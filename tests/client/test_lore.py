@@ -6,7 +6,7 @@ import wowprobe
 from tests.support.dbc import dbc_bytes, write_triggers
 from tests.support.realm import ALL_BUILDS, join, player_of
 from tests.support.shared import shared
-from wowprobe.client.world.lore import lore_of
+from wowprobe.client.world.game_tables import game_tables
 from wowprobe.dbc import GameData
 from wowprobe.protocol.builds import VANILLA
 
@@ -53,7 +53,7 @@ def test_a_damaged_table_costs_only_its_names(tmp_path):
     write_triggers(tmp_path, [])
     (tmp_path / "Spell.dbc").write_bytes(dbc_bytes(3, [[1, 2, 3]]))
     data = GameData(tmp_path)
-    assert lore_of(data, VANILLA).spell_name(1) is None
+    assert game_tables(data, VANILLA).spell_name(1) is None
 
 
 def test_real_tables_have_the_columns_that_we_read(tmp_path):
@@ -63,7 +63,7 @@ def test_real_tables_have_the_columns_that_we_read(tmp_path):
             if name in ("AreaTrigger.dbc", "Faction.dbc", "SkillLine.dbc"):
                 (tmp_path / name).write_bytes(archive.extractfile(member).read())
     data = GameData(tmp_path)
-    lore = lore_of(data, VANILLA)
+    lore = game_tables(data, VANILLA)
     assert (lore.skills[43], lore.factions[19].id, lore.factions[19].name) == (
         "Swords",
         72,

@@ -9,7 +9,7 @@ from tests.support.cores import ALL_CORES, on_cores
 from tests.support.realm import join, player_of
 from tests.support.script import WOLF, u8, u32, u64
 from wowprobe.client.temporary import Access, temporary_bot
-from wowprobe.client.world.checker import Checker
+from wowprobe.client.world.movement.checker import Checker
 from wowprobe.sandbox import dispatch
 from wowprobe.sandbox.rules import quests
 from wowprobe.sandbox.world import ALLIANCE_START, QUEST

@@ -15,11 +15,11 @@ from tests.support.dbc import trigger_bytes
 from tests.support.realm import ALL_BUILDS, join
 from tests.support.terrain import adt_bytes, map_bytes, write_tile
 from wowprobe import AreaTrigger, WowprobeError
+from wowprobe.checks.portals.baseline import PortalBaselines
 from wowprobe.client.events import Event
 from wowprobe.client.replay import Replay
 from wowprobe.dbc.terrain import load_terrain
 from wowprobe.errors import InputError, ServerError
-from wowprobe.probe.baseline import load_baseline
 from wowprobe.protocol.builds import BUILDS
 from wowprobe.protocol.framing import ClientFramer
 from wowprobe.protocol.logon import LogonReader, logon_codec
@@ -89,7 +89,15 @@ def test_a_damaged_baseline_is_read_or_refused(tmp_path):
         content = {"format": 1, "build": 5875, "probes": [{**entry, key: value}]}
         (tmp_path / "a.json").write_text(json.dumps(content))
         try:
-            assert len({e.probe for e in load_baseline(tmp_path / "a.json", BUILDS[0])}) == 1
+            assert (
+                len(
+                    {
+                        e.probe
+                        for e in PortalBaselines("portals", BUILDS[0]).load(tmp_path / "a.json")
+                    }
+                )
+                == 1
+            )
         except InputError:
             refused += 1
     assert refused

@@ -11,9 +11,11 @@ from contextlib import suppress
 import pytest
 
 import wowprobe
-from tests.support.probing import knowledge
+from tests.support.probing import knowledge, new_run
 from tests.support.proxy import BREAKS, CORRUPTIONS, faults, proxied
 from tests.support.realm import ALL_BUILDS
+from wowprobe.checks.doctor import examine
+from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.client.temporary import Access
 from wowprobe.config.daemon import BotSettings
 from wowprobe.config.settings import Settings
@@ -21,10 +23,6 @@ from wowprobe.config.suite import Place, SuiteEntry
 from wowprobe.daemon.fleet import Fleet
 from wowprobe.daemon.load import Load
 from wowprobe.daemon.scenario import walk_about
-from wowprobe.probe.doctor import examine
-from wowprobe.probe.knowledge import Knowledge
-from wowprobe.probe.plan import plan
-from wowprobe.probe.sweep import Sweep
 
 SAMPLE = int(os.environ.get("FAULTS", "5"))
 LONGEST = 900
@@ -86,9 +84,9 @@ async def test_a_script_finishes_or_hears_that_the_server_is_at_fault(clock, bui
 def probing(entry):
     async def run(realm, proxy):
         known = Knowledge.of(realm.build, realm.triggers, core="vmangos")
-        planned = plan(known, [entry.trigger], suite=[entry])
-        probes = [probe for probe in planned if probe.case == entry.name]
-        return await Sweep(access(realm, proxy), ["gm"], known, probes).run()
+        running = new_run(known, entry.trigger, suite=[entry])
+        running.checks = [probe for probe in running.checks if probe.case == entry.name]
+        return await running.start(access(realm, proxy), ["gm"])
 
     return run
 

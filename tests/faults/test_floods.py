@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.script import Script, packed, u8, u16, u32
 from wowprobe.client import capped
-from wowprobe.client.world import names
+from wowprobe.client.world.objects import names
 from wowprobe.errors import DisconnectedError, ProtocolError
 from wowprobe.protocol.builds import WRATH
 from wowprobe.protocol.framing import ClientFramer

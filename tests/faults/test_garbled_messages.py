@@ -9,8 +9,8 @@ import pytest
 import wowprobe
 from tests.support.probing import sweep
 from tests.support.realm import ALL_BUILDS
+from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.config.suite import SuiteEntry
-from wowprobe.probe.knowledge import Knowledge
 from wowprobe.sandbox.connection import Connection
 
 

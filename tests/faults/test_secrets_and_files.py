@@ -10,13 +10,13 @@ from tests.support import cli
 from tests.support.peers import closed_port
 from tests.support.probing import sweep
 from tests.support.realm import ALL_BUILDS, join, player_of
+from wowprobe.checks.portals.baseline import PortalBaselines
 from wowprobe.client.events import Heard
 from wowprobe.config.settings import load_settings
 from wowprobe.config.suite import SuiteEntry
 from wowprobe.config.toml import read_toml
 from wowprobe.errors import InputError, UnreachableError
 from wowprobe.files import check_writable, write_atomically
-from wowprobe.probe.baseline import load_baseline
 from wowprobe.protocol.builds import get_build
 
 
@@ -103,7 +103,7 @@ def test_a_baseline_that_was_edited_badly_says_where(tmp_path, entry, words):
     path = tmp_path / "baseline.json"
     path.write_text(f'{{"format": 1, "build": 5875, "probes": [\n{entry}\n]}}')
     with pytest.raises(InputError, match=words):
-        load_baseline(path, get_build(5875))
+        PortalBaselines("portals", get_build(5875)).load(path)
 
 
 async def test_a_pasted_message_matches_whatever_its_spaces(realm):

@@ -7,7 +7,6 @@ from tests.support.cli import wowprobe as run
 from tests.support.probing import knowledge, sweep
 from wowprobe.config.settings import load_settings
 from wowprobe.config.suite import load_suite
-from wowprobe.probe.baseline import load_baseline
 
 SAMPLES = Path(__file__).parent / "1"
 
@@ -49,7 +48,7 @@ async def test_a_suite(realm):
 
 
 async def test_a_baseline(realm):
-    baseline = load_baseline(SAMPLES / "baseline.json", realm.build)
+    baseline = SAMPLES / "baseline.json"
     results = await sweep(realm, known=knowledge(realm, None), baseline=baseline, bots=2)
     assert [result.status for result in results.values()] == ["passed"] * 14
 

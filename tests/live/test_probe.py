@@ -7,12 +7,11 @@ from dataclasses import replace
 import pytest
 
 from tests.support.live import BUILD, CORE, GM, LIVE, PASSWORD, SERVER, data, login, only_on
+from tests.support.probing import new_run
+from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.client.temporary import Access, numbered
 from wowprobe.config.suite import SuiteEntry
 from wowprobe.dbc import GameData
-from wowprobe.probe.knowledge import Knowledge
-from wowprobe.probe.plan import plan
-from wowprobe.probe.sweep import Sweep
 from wowprobe.serverdb import load_tables
 from wowprobe.serverdb.model import ServerMap
 from wowprobe.serverdb.mysql import connect, parse_url
@@ -43,9 +42,8 @@ def known():
 
 
 async def sweep(known, *ids, **planning):
-    probes = plan(known, ids, **planning)
     access = Access(SERVER, PASSWORD, BUILD.number)
-    report = await Sweep(access, numbered(GM, 16), known, probes).run()
+    report = await new_run(known, *ids, **planning).start(access, numbered(GM, 16))
     return {result.probe.key: result for result in report.results}
 
 
@@ -148,6 +146,8 @@ async def test_a_level_gate_that_is_raised_fails_those_who_should_pass(known, ch
     failed = {(DEADMINES, "at-level"), (ZUL_GURUB, "raid")}
     if CORE in WRATH_CORES:  # where a ghost is no GM
         failed |= {(DEADMINES, "ghost-inside"), (ZUL_GURUB, "ghost-inside")}
+    if known.comes_before("level", "raid"):
+        failed |= {(ZUL_GURUB, "no-raid")}
     results = await sweep(known, DEADMINES, ZUL_GURUB)
     assert trouble(results) == dict.fromkeys(failed, "unexpected-gate")
 
@@ -186,7 +186,7 @@ async def test_a_gate_on_a_door_that_should_have_none(known, change):
         known, door = replace(known, tables=replace(known.tables, teleports=rows)), DEADMINES
     else:
         await change(level(known, door := 702, 5))
-    results = await sweep(known, door, only_cases=["no-gate"])
+    results = await sweep(known, door, cases=["no-gate"])
     assert trouble(results) == {(door, "no-gate"): "unexpected-gate"}
 
 
@@ -198,7 +198,7 @@ async def test_a_gate_that_the_server_has_in_code_is_missed(known, door, kind, c
     map = known.tables.teleports[door].target.map
     maps = {**known.tables.maps, map: ServerMap(map, kind=kind)}
     told = replace(known, tables=replace(known.tables, maps=maps))
-    assert trouble(await sweep(told, door, only_cases=[case])) == {(door, case): "gate-missing"}
+    assert trouble(await sweep(told, door, cases=[case])) == {(door, case): "gate-missing"}
 
 
 @only_on("trinitycore", reason="its reference world has a map that is closed")

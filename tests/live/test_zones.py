@@ -1,7 +1,7 @@
 import pytest
 
 import wowprobe
-from tests.support.live import GM, LIVE, PLAYER, data, login
+from tests.support.live import GM, LIVE, PLAYER, data, login, newcomer
 from tests.support.shared import shared
 from tests.support.terrain import write_tile
 from wowprobe import CircleZone, Heard, Logged, RuleBook, Zones, run_rules
@@ -98,10 +98,9 @@ async def test_the_server_accepts_an_ordinary_accounts_walk_over_real_terrain(tm
 
 async def test_a_rule_casts_on_its_mover():
     rules = book(WOLF, mover=299, actions="cast 133 on {mover}")
-    async with login(f"{GM}3", class_="mage") as bot:
+    async with newcomer(f"{GM}3", class_="mage") as bot:
         await go(bot, (-8970, -150, 83.5))
         await bot.objects.target(wolf := await bot.objects.find(entry=299))
-        await bot.command(".learn 133")
         async with (
             bot.expect(wowprobe.Cast, where=lambda c: c.spell == 133) as cast,
             run_rules(bot, rules),

@@ -3,12 +3,11 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.support.probing import new_sweep, plant
+from tests.support.probing import plant, report_of
 from wowprobe import Position
 from wowprobe.config.suite import SuiteEntry
 from wowprobe.report import pages
 from wowprobe.report.junit import junit
-from wowprobe.report.sketch import sketches
 
 HOSTILE = "<script>x</script> | [a](http://b) \x1b[2J\n# `c` @d"
 
@@ -17,7 +16,7 @@ HOSTILE = "<script>x</script> | [a](http://b) \x1b[2J\n# `c` @d"
 async def report(realm):
     plant(realm, teleports={542: {"name": HOSTILE}})
     known = plant(realm, teleports={542: {"target": Position(1, 9966.25, 2612.97, 1316.49)}})
-    return await new_sweep(realm, 542, 708, 90005, known=known).run()
+    return await report_of(realm, 542, 708, 90005, known=known)
 
 
 async def test_junit_has_a_case_for_each_probe(report):
@@ -51,7 +50,7 @@ async def test_the_page_stands_alone_and_has_a_picture_of_each_failure(report):
 
 
 async def test_north_is_up(report):
-    dots = {shape.role: shape.points[0] for shape in sketches(report.results[0])[1].shapes}
+    dots = {shape.role: shape.points[0] for shape in report.results[0].pictures()[1].shapes}
     assert dots["wrong"][0] == dots["expected"][0]
     assert dots["wrong"][1] < dots["expected"][1]
 
@@ -60,7 +59,7 @@ async def test_what_a_server_says_stays_text_in_each_report(realm):
     plant(realm, teleports={78: {"message": HOSTILE, "condition": 1}})
     suite = [SuiteEntry(78, "silent", level=1, case=HOSTILE)]
     rerun = {"rerun": lambda probe, account: probe.case}
-    report = await new_sweep(realm, 78, suite=suite, sweep=rerun).run()
+    report = await report_of(realm, 78, suite=suite, start=rerun)
     assert any(HOSTILE in result.message for result in report.results)
     report.server = report.stopped = HOSTILE
     xml = junit(report).decode()

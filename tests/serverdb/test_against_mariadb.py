@@ -13,9 +13,9 @@ from tests.support.sql import BASE, migration, write_sql
 from wowprobe.errors import InputError, ServerError, UnreachableError
 from wowprobe.protocol.builds import VANILLA
 from wowprobe.serverdb import load_tables
-from wowprobe.serverdb.catalog import OURS
 from wowprobe.serverdb.loader import apply
 from wowprobe.serverdb.mysql import connect, parse_url
+from wowprobe.serverdb.portals import PORTALS
 from wowprobe.serverdb.sql.store import Store
 
 T = "areatrigger_teleport"
@@ -104,12 +104,12 @@ CHANGES = {
 
 
 def stored(*sources):
-    with closing(Store()) as store:
+    with closing(Store(PORTALS.catalog)) as store:
         apply([str(source) for source in sources], store)
         return {
             name: (list(table.schema.columns), sorted(repr(row) for row, _ in table.rows()))
             for name, table in store.tables.items()
-            if name in OURS
+            if name in PORTALS.catalog.required
         }
 
 

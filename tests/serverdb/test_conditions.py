@@ -7,8 +7,8 @@ import pytest
 from tests.serverdb.test_cores import table, teleport
 from tests.support.shared import shared
 from tests.support.sql import load_sql, write_sql
+from wowprobe.checks.portals.model import Setup
 from wowprobe.cores import get_core
-from wowprobe.probe.model import Setup
 from wowprobe.protocol.builds import VANILLA, WRATH
 from wowprobe.serverdb import load_tables
 from wowprobe.serverdb.conditions import Need, all_of, any_of, holds, meeting, negated

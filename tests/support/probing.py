@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from wowprobe.checks.inputs import Inputs
+from wowprobe.checks.portals.kind import Portals
+from wowprobe.checks.portals.knowledge import Knowledge
+from wowprobe.checks.run import Options, Run
 from wowprobe.client.temporary import Access, numbered
-from wowprobe.probe.knowledge import Knowledge
-from wowprobe.probe.plan import plan
-from wowprobe.probe.sweep import Sweep
 
 
 def knowledge(realm, tables="own"):
@@ -14,17 +15,24 @@ def knowledge(realm, tables="own"):
     )
 
 
-def new_sweep(realm, *ids, known=None, bots=1, sweep=(), **planning):
-    known = known or knowledge(realm)
-    access = Access(realm.address, realm.password, realm.build.number)
-    return Sweep(access, numbered("gm", bots), known, plan(known, ids, **planning), **dict(sweep))
+def access_to(realm):
+    return Access(realm.address, realm.password, realm.build.number)
+
+
+def new_run(known, *ids, **options):
+    return Run(Portals(known), Inputs(known.build, known.data), Options(ids, **options))
+
+
+async def report_of(realm, *ids, known=None, bots=1, start=(), **options):
+    run = new_run(known or knowledge(realm), *ids, **options)
+    return await run.start(access_to(realm), numbered("gm", bots), **dict(start))
 
 
 async def sweep(realm, *ids, **options):
     """The results, by (trigger, case)."""
-    report = await new_sweep(realm, *ids, **options).run()
+    report = await report_of(realm, *ids, **options)
     assert report.stopped is None
-    return {result.probe.key: result for result in report.results}
+    return {result.check.key: result for result in report.results}
 
 
 def plant(realm, **tables):

@@ -10,13 +10,15 @@ from pathlib import Path
 import typer
 
 import wowprobe
+from wowprobe import pytest_plugin
+from wowprobe.checks.portals.result import ProbeResult
+from wowprobe.checks.testbed import Testbed
 from wowprobe.cli.app import app
 from wowprobe.client import world
 from wowprobe.client.stream import Expectation, Feed
 from wowprobe.config.settings import Settings
 from wowprobe.config.suite import SuiteEntry
 from wowprobe.config.zones import ZoneFile
-from wowprobe.probe.model import Result
 
 ROOT = Path(__file__).parents[2]
 UNEVALUATED = {}
@@ -33,11 +35,11 @@ SUBJECTS = (
 
 def _call(function):
     parameters = [
-        p.replace(annotation=p.empty, default=p.default if p.default is p.empty else ...)
+        p.replace(annotation=p.empty)
         for p in inspect.signature(function, **UNEVALUATED).parameters.values()
         if p.name not in ("self", "cls") and not p.name.startswith("_")
     ]
-    text = str(inspect.Signature(parameters)).replace("Ellipsis", "...")
+    text = re.sub(r" at 0x\w+", "", str(inspect.Signature(parameters)))
     return text + " async" * inspect.iscoroutinefunction(function)
 
 
@@ -47,7 +49,7 @@ def _members(kind):
     if dataclasses.is_dataclass(kind):
         yield from (f"{name}.{f.name}" for f in dataclasses.fields(kind) if f.name[0] != "_")
     for base in kind.__mro__:
-        if base is not kind and base.__name__ in wowprobe.__all__:
+        if base is not kind and getattr(wowprobe, base.__name__, None) is base:
             break
         if not base.__module__.startswith("wowprobe"):
             continue
@@ -71,8 +73,18 @@ def _python():
         yield f"wowprobe.{name}{_call(value) if called else ''}"
         if inspect.isclass(value):
             yield from _members(value)
-    for kind in (*(getattr(world, name) for name in SUBJECTS.split()), Expectation, Feed, Result):
+    for kind in (*(getattr(world, name) for name in SUBJECTS.split()), Expectation, Feed):
         yield from _members(kind)
+    yield from _members(ProbeResult)
+
+
+def _pytest():
+    yield from (f"pytest --wow-{name}" for name in pytest_plugin._OPTIONS)
+    source = inspect.getsource(pytest_plugin)
+    yield from (f"pytest marker {name}" for name in re.findall(r'"markers", "(\w+)', source))
+    fixtures = re.findall(r"fixture.*\n(?:async )?def ([a-z]\w*)", source)
+    yield from (f"pytest fixture {name}" for name in fixtures)
+    yield from (f"pytest fixture {f.__name__}{_call(f)}" for f in (Testbed.bots, Testbed.probe))
 
 
 def commands(command=None, path="wowprobe"):
@@ -93,7 +105,7 @@ def _keys(kind, path):
 
 
 def surface():
-    lines = [*_python()]
+    lines = [*_python(), *_pytest()]
     for path, command in commands():
         lines += [f"$ {path} {word}" for p in command.params for word in p.opts]
     lines += [

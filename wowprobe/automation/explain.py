@@ -79,7 +79,8 @@ class Trace:
             times = "once" if self.matched == 1 else f"{self.matched} times"
             done = "each time" if self.ran == self.matched else f"{self.ran} of them"
             ended = f", and ran to its end {done}." if self.ran else "."
-            rest = self.trouble or "Its actions are still running." * (self.ran < self.matched)
+            running = "Its actions are still running." if self.ran < self.matched else ""
+            rest = self.trouble or running
             return f"It fired {times}{ended} {rest}".strip()
         if not self._looked:
             return "It has not fired."

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from wowprobe.automation.verbs import MAX_NOTE, Action, Command, Say
-from wowprobe.client.world.speech import as_speech
+from wowprobe.client.world.social.speech import as_speech
 from wowprobe.errors import ActionError, InputError, suggestion
 from wowprobe.position import Position
 from wowprobe.protocol.messages.chat import MAX_CHAT_BYTES

@@ -12,6 +12,7 @@ from wowprobe.automation.explain import RuleExplained, Trace
 from wowprobe.automation.placeholders import Scene, fill
 from wowprobe.automation.rulebook import RuleBook, load_rules
 from wowprobe.automation.sight import Sight, keep_checking
+from wowprobe.client.controls import Controls
 from wowprobe.client.events import Event, Heard
 from wowprobe.errors import WowprobeError
 from wowprobe.files import StrPath
@@ -76,7 +77,7 @@ class RuleRunner:
     """Made by `run_rules`. It holds one bot's edges and running actions."""
 
     def __init__(self, bot: "Bot", book: RuleBook, explain: bool) -> None:
-        table = bot._world.checker.latch.table
+        table = Controls(bot).latch.table
         book.check_triggers(table)
         self.zones = book.zones
         self.failures: deque[RuleFailed] = deque(maxlen=_MOST_FAILURES)
@@ -177,7 +178,7 @@ class RuleRunner:
         self._emit(ActionFailed(rule.name, action.word, reason))
 
     def _emit(self, event: Event) -> None:
-        self._bot._session.emit(event)
+        Controls(self._bot).emit(event)
 
     def _tasks(self) -> list[asyncio.Task[None]]:
         return [task for runs in self._runs.values() for task in runs]
@@ -193,27 +194,27 @@ async def run_rules(
     once. Then, with `check`, it raises FailedError if a `fail` action ran.
     """
     book = rules if isinstance(rules, RuleBook) else load_rules(rules)
-    runner, session = RuleRunner(bot, book, explain), bot._session
+    runner, controls = RuleRunner(bot, book, explain), Controls(bot)
     stops = [bot.on(Heard, runner._hear), keep_checking(bot, runner._check)]
     try:
         try:
-            runner._check(session.now(), bot.position)
+            runner._check(controls.now(), bot.position)
             yield runner
             if bot.online:
-                runner._check(session.now(), bot.position)
+                runner._check(controls.now(), bot.position)
         finally:
             for stop in stops:
                 stop()
             runner._sight.drop_zones()
         if tasks := runner._tasks():
-            await asyncio.wait(tasks, timeout=session.timeout)
+            await asyncio.wait(tasks, timeout=controls.timeout)
     finally:
         if tasks := runner._tasks():
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
         for report in runner.explain() if explain else ():
-            session.emit(report)
+            controls.emit(report)
     if check and runner.failures:
         first = runner.failures[0]
         raise FailedError(f"Rule {first.rule!r} failed: {first.message}")

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
+from wowprobe.client.controls import Controls
 from wowprobe.client.events import Arrived, Event, Teleported, TriggerSent
 from wowprobe.client.stream import Stop
 from wowprobe.client.ticker import ticker
-from wowprobe.client.world.things import Player, Unit
+from wowprobe.client.world.objects.kinds import Player, Unit
 from wowprobe.position import Position
 from wowprobe.triggers.movers import Kind, Mover
 from wowprobe.triggers.zones import EntityZone
@@ -70,18 +71,18 @@ class Sight:
 
     def _others(self, now: float) -> Seen:
         seen, known, nameless = [], {}, {}
-        for thing in self._bot.objects:
-            if thing.kind not in self._kinds or (position := thing.position) is None:
+        for obj in self._bot.objects:
+            if obj.kind not in self._kinds or (position := obj.position) is None:
                 continue
-            guid, name = int(thing.guid), thing.name or ""
+            guid, name = int(obj.guid), obj.name or ""
             if not name:
                 nameless[guid] = since = self._nameless_since.get(guid, now)
                 if now - since < _NAME_PATIENCE and guid not in self._known:
                     continue
             mover = self._known.get(guid)
             if mover is None or (name and name != mover.name):
-                kind: Kind = "player" if isinstance(thing, Player) else "creature"
-                mover = Mover(kind, name, guid, thing.entry or None)
+                kind: Kind = "player" if isinstance(obj, Player) else "creature"
+                mover = Mover(kind, name, guid, obj.entry or None)
             known[guid] = mover
             seen.append((mover, position))
         self._known, self._nameless_since = known, nameless
@@ -94,12 +95,12 @@ class Sight:
             zone.place(None)
             return
         mover, at = min(candidates, key=lambda c: (c[0].guid != guid, c[1].distance_to(here)))
-        thing = self._bot.objects.get(mover.guid)
-        health = thing.health if isinstance(thing, Unit) else self._bot.me.health
+        obj = self._bot.objects.get(mover.guid)
+        health = obj.health if isinstance(obj, Unit) else self._bot.me.health
         self._bearers[zone] = (mover.guid, health)
         zone.place(at)
         if mover.guid == guid and health < before:
-            self._bot._session.emit(EntityHurt(zone.name, mover, before - health, health, at))
+            Controls(self._bot).emit(EntityHurt(zone.name, mover, before - health, health, at))
 
 
 def keep_checking(bot: "Bot", check: Callable[[float, Position], None]) -> Stop:
@@ -108,14 +109,14 @@ def keep_checking(bot: "Bot", check: Callable[[float, Position], None]) -> Stop:
     It is also called where the bot may be for less than a tick: at the end of a walk, in a portal,
     and where a teleport lands.
     """
-    now = bot._session.now
+    controls = Controls(bot)
 
     def tick(now: float) -> None:
-        if bot.online and bot._world.body.ready:
+        if bot.online and controls.is_on_map:
             check(now, bot.position)
 
     def at_event(event: Arrived | TriggerSent | Teleported) -> None:
-        check(now(), event.position)
+        check(controls.now(), event.position)
 
     def stop() -> None:
         clock.remove(tick)

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 from weakref import WeakKeyDictionary
 
+from wowprobe.client.controls import Controls
 from wowprobe.client.events import Event, jsonable
 from wowprobe.client.ticker import TICK
-from wowprobe.client.world.speech import as_speech, check_line, is_command
+from wowprobe.client.world.social.speech import as_speech, check_line, is_command
 from wowprobe.errors import ActionError, InputError, WowprobeError
 from wowprobe.position import check_coordinates
 
@@ -134,7 +135,7 @@ class Walk(Action):
 
     async def perform(self, bot: "Bot") -> Result:
         async with _legs.setdefault(bot, asyncio.Lock()):
-            while bot._world.walker.busy:
+            while Controls(bot).is_walking:
                 await bot.stay(TICK)
             if isinstance(self.to, tuple):
                 return (await bot.walk_to(*self.to)).to_json()
@@ -213,8 +214,8 @@ class Look(Action):
 
     async def perform(self, bot: "Bot") -> Result:
         await bot.objects.learn_names()
-        things = bot.objects.nearby(radius=self.radius)
-        return {"objects": [t.to_json() | {"distance": jsonable(t.distance)} for t in things]}
+        nearby = bot.objects.nearby(radius=self.radius)
+        return {"objects": [t.to_json() | {"distance": jsonable(t.distance)} for t in nearby]}
 
 
 @dataclass(frozen=True)
@@ -245,7 +246,7 @@ class Log(Action):
             raise InputError(f"The text of {self.word} has at most {MAX_NOTE:,} characters.")
 
     async def perform(self, bot: "Bot") -> Result:
-        bot._session.emit(Logged(self.text))
+        Controls(bot).emit(Logged(self.text))
         return {}
 
 
@@ -274,6 +275,6 @@ async def guid_named(bot: "Bot", target: int | str) -> int:
     if target.casefold() == bot.me.name.casefold():
         return int(bot.me.guid)
     await bot.objects.learn_names()
-    if (thing := bot.objects.nearest(name=target)) is None:
+    if (obj := bot.objects.nearest(name=target)) is None:
         raise ActionError(f"Nothing named {target!r} is in sight.")
-    return int(thing.guid)
+    return int(obj.guid)

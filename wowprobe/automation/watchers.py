@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar
 
 from wowprobe.automation.sight import Seen, Sight, keep_checking
 from wowprobe.client.bot import Bot
+from wowprobe.client.controls import Controls
 from wowprobe.client.events import LoggedOut
 from wowprobe.client.stream import MAX_BACKLOG, Stop
 from wowprobe.client.ticker import TICK, ticker
@@ -110,7 +111,7 @@ class Watcher:
         self._stops.append(lambda: clock.remove(tick))
 
     def _watch_bot(self, bot: Bot, who: Movers) -> None:
-        sight, closing = Sight(bot, who.kinds, ()), bot._session.on_close
+        sight, controls = Sight(bot, who.kinds, ()), Controls(bot)
 
         def check(now: float, here: Position) -> None:
             if self._carries is None:
@@ -123,15 +124,14 @@ class Watcher:
             if self._is_due(now):
                 self._update([pair for pair in sight.look(now, here) if pair[0] in who])
 
-        def let_go() -> None:
-            sight.drop_zones()
-            if self.cancel in closing:
-                closing.remove(self.cancel)
-
-        closing.append(self.cancel)
         logout = bot.on(LoggedOut, lambda _: self.cancel())
-        self._stops += [let_go, logout, keep_checking(bot, check)]
-        check(bot._session.now(), bot.position)
+        self._stops += [
+            sight.drop_zones,
+            controls.at_close(self.cancel),
+            logout,
+            keep_checking(bot, check),
+        ]
+        check(controls.now(), bot.position)
 
     def _is_due(self, now: float) -> bool:
         if self.paused or self.ended or now < self._due:

@@ -56,7 +56,8 @@ def accounts(
         done = {"left_alone": foreign} if url else {"sql": statements}
         output.document({"core": core.name, "security": level, "accounts": made, **done})
     elif url:
-        which = f": {made[0]}{f' to {made[-1]}' * (len(made) > 1)}" if made else ""
+        last = f" to {made[-1]}" if made[1:] else ""
+        which = f": {made[0]}{last}" if made else ""
         output.line(f"{len(made)} of {len(names)} accounts are ready, at level {level}{which}.")
     else:
         output.line(f"-- For the login database of {core.name}. Safe to run twice.")

@@ -16,10 +16,10 @@ from wowprobe.cli import (
     load,
     login,
     plot,
-    probe,
     replay,
     sandbox,
     shell,
+    sweep,
     triggers,
 )
 from wowprobe.cli.options import group
@@ -34,7 +34,8 @@ app.command()(lists.characters)
 app.command()(sandbox.sandbox)
 app.command()(lint.lint)
 app.command()(plot.plot)
-app.command()(probe.probe)
+app.command()(sweep.probe)
+app.command("sweep")(sweep.sweep)
 app.command()(doctor.doctor)
 app.command()(accounts.accounts)
 app.command()(daemon.daemon)

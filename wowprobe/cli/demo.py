@@ -55,17 +55,16 @@ def demo(settings: "Settings", json: Json = False) -> None:
 
 
 async def _sweep(realm: "Sandbox", json: bool) -> None:
+    from wowprobe.checks.inputs import Inputs
+    from wowprobe.checks.run import Options, Run
     from wowprobe.cli import results
     from wowprobe.cli.logs import hush
     from wowprobe.client.temporary import Access, numbered
-    from wowprobe.probe.knowledge import Knowledge
-    from wowprobe.probe.plan import plan
-    from wowprobe.probe.sweep import Sweep
 
     hush()
-    known = Knowledge.of(realm.build, realm.triggers, realm.world.tables)
     access = Access(realm.address, realm.password, realm.build.number)
-    report = await Sweep(access, numbered("demo", 4), known, plan(known)).run()
+    run = Run("portals", Inputs.from_sandbox(realm), Options())
+    report = await run.start(access, numbered("demo", 4))
     if json:
         for result in report.results:
             output.json_line({"event": "probed", **result.to_json()})

@@ -26,15 +26,16 @@ def doctor(
     json: Json = False,
 ) -> None:
     """Check that a server is ready for probes, and name each setting to change."""
+    from wowprobe.checks.doctor import Check, examine
+    from wowprobe.checks.inputs import Inputs
+    from wowprobe.checks.portals.knowledge import Knowledge
     from wowprobe.cli.logs import hush
     from wowprobe.cli.running import run
     from wowprobe.client.temporary import numbered
-    from wowprobe.probe.doctor import Check, examine
-    from wowprobe.probe.knowledge import Knowledge
 
     if not wait >= 0:
         raise InputError(f"--wait takes a number of seconds, not {wait:g}.")
-    known = Knowledge.from_settings(settings)
+    known = Knowledge.from_inputs(Inputs.from_settings(settings))
     account, server = access(settings)
     checks: list[Check] = []
     hush()

@@ -16,15 +16,19 @@ if TYPE_CHECKING:
     from wowprobe.serverdb import ServerTables
 
 
-def game_data(settings: "Settings") -> "GameData":
-    from wowprobe.dbc import GameData
-
+def data_path(settings: "Settings") -> str:
     if not settings.data:
         raise InputError(
             "No game data is set. Give --data the game's folder, a server's data folder, "
             "or a folder of DBC files."
         )
-    return GameData(settings.data, settings.game_build)
+    return settings.data
+
+
+def game_data(settings: "Settings") -> "GameData":
+    from wowprobe.dbc import GameData
+
+    return GameData(data_path(settings), settings.game_build)
 
 
 def server_tables(settings: "Settings") -> "ServerTables":

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wowprobe.cli import output
-from wowprobe.cli.inputs import game_data, server_tables
+from wowprobe.cli.inputs import data_path
 from wowprobe.cli.options import TABLES, Json, with_settings
 from wowprobe.errors import InputError
 
 if TYPE_CHECKING:
     from wowprobe.config.settings import Settings
-    from wowprobe.probe.lint import Finding, Report
-    from wowprobe.serverdb import ServerTables
+    from wowprobe.linting import Finding, LintReport
 
 
 _IN_MESSAGE = "%\r\n"
@@ -43,25 +42,21 @@ def lint(
     ] = None,
 ) -> None:
     """Find broken portals in a server's tables, with no server running."""
-    from wowprobe.cores import get_core
-    from wowprobe.probe import lint as rules
+    from wowprobe.checks.api import lint as lint_tables
 
     if as_json and style not in (None, Format.JSON):
         raise InputError(f"Give either --json or --format {style}.")
-    data, tables = game_data(settings), server_tables(settings)
-    core = get_core(tables.core, settings.game_build).name
-    report = rules.lint(data, tables, settings.lint.allow)
+    report = lint_tables(
+        data_path(settings),
+        settings.table_sources,
+        build=settings.build,
+        patch=settings.patch,
+        core=settings.core,
+        allow=settings.lint.allow,
+    )
     as_json = as_json or style is Format.JSON
     if as_json:
-        output.document(
-            {
-                "core": core,
-                "teleports": len(tables.teleports),
-                "findings": [finding.to_json() for finding in report.findings],
-                "allowed": [f.to_json() | {"reason": rule.reason} for f, rule in report.allowed],
-                "notes": report.notes,
-            }
-        )
+        output.document(report.to_json())
     elif style is Format.GITHUB:
         for finding in report.findings:
             output.line(_annotation(finding))
@@ -70,22 +65,24 @@ def lint(
         output.table(("severity", "rule", "where", "finding"), rows)
     for note in report.notes:
         output.line(f"note: {note}", err=True)
-    failed = any(strict or finding.severity == "error" for finding in report.findings)
-    output.line(_summary(report, tables, core), color="red" if failed else "green", err=as_json)
+    failed = report.exit_code(strict=strict)
+    output.line(_summary(report), color="red" if failed else "green", err=as_json)
     if failed:
         raise typer.Exit(1)
 
 
-def _summary(report: "Report", tables: "ServerTables", core: str) -> str:
-    def count(number: int, thing: str) -> str:
-        return f"{number} {thing}{'s' * (number != 1)}"
+def _summary(report: "LintReport") -> str:
+    tables = report.tables
+
+    def count(number: int, noun: str) -> str:
+        return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
     errors = sum(finding.severity == "error" for finding in report.findings)
     allowed = f", {len(report.allowed)} allowed" if report.allowed else ""
     patch = "" if tables.patch is None else f" at patch {tables.patch}"
     return (
         f"{count(errors, 'error')}, {count(len(report.findings) - errors, 'warning')}{allowed}. "
-        f"Read {core}{patch}: {count(len(tables.teleports), 'teleport')}, "
+        f"Read {report.core}{patch}: {count(len(tables.teleports), 'teleport')}, "
         f"{count(len(tables.inns), 'inn')}, {count(len(tables.quests), 'explore quest')}."
     )
 

@@ -99,7 +99,7 @@ def login(
 
 async def _take(bot: "Bot", step: Step) -> None:
     from wowprobe.automation.verbs import Walk
-    from wowprobe.client.world.speech import is_command
+    from wowprobe.client.world.social.speech import is_command
 
     if isinstance(step, tuple):
         await Walk(step).perform(bot)  # which takes turns with the walks of rules
@@ -120,7 +120,7 @@ def _point(text: str) -> Step:
 
 
 def _line(text: str) -> Step:
-    from wowprobe.client.world.speech import as_speech, check_line, is_command
+    from wowprobe.client.world.social.speech import as_speech, check_line, is_command
 
     check_line(text)
     check_line(text if is_command(text) else as_speech(text))

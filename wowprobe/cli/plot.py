@@ -93,7 +93,7 @@ def plot(
 
 
 def _which_map(given: str | None, data: "GameData | None", used: set[int | None]) -> int:
-    from wowprobe.probe.lint import World
+    from wowprobe.linting import World
     from wowprobe.serverdb import ServerTables
 
     if given is not None and data is not None:

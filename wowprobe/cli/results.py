@@ -1,37 +1,37 @@
-"""A probe run in the terminal."""
+"""A sweep in the terminal."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wowprobe.cli import output
 
 if TYPE_CHECKING:
-    from wowprobe.probe.model import Report, Result
+    from wowprobe.sweeping.model import Report, Result
 
 _COLORS = {"passed": "green", "failed": "red", "error": "red", "flaky": "yellow", "skipped": None}
 _MOST_LISTED = 12
 
 
-def headline(result: "Result") -> str:
-    return f"{result.status:<7} {result.trigger:>5} {result.case:<13} {result.name}"
+def headline(result: "Result[Any]") -> str:
+    return f"{result.status:<7} {result.id:>5} {result.case:<13} {result.name}"
 
 
 @contextmanager
-def progress(total: int) -> Iterator[Callable[["Result"], None]]:
-    """On stderr: a bar in a terminal, a line for each probe in a log."""
+def progress(total: int) -> Iterator[Callable[["Result[Any]"], None]]:
+    """On stderr: a bar in a terminal, a line for each check in a log."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
     console = Console(stderr=True)
-    columns = ("Probing", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    columns = ("Checking", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
         task = bar.add_task("", total=total)
 
-        def advance(result: "Result") -> None:
+        def advance(result: "Result[Any]") -> None:
             bar.advance(task)
             if result.is_trouble or not console.is_terminal:
                 done = f"[{bar.tasks[0].completed:.0f}/{total}]"
@@ -50,21 +50,21 @@ def show(report: "Report", *, explain: bool) -> None:
             for line in [*(f"  {line}" for line in result.explanation()), ""] if in_full else ():
                 output.line(line)
         elif result.status == "skipped":
-            skipped[result.message].append(f"{result.trigger} {result.case}")
-    for reason, probes in skipped.items():
-        more = f" and {len(probes) - _MOST_LISTED} more" * (len(probes) > _MOST_LISTED)
-        output.line(f"skipped {', '.join(probes[:_MOST_LISTED])}{more}")
+            skipped[result.message].append(f"{result.id} {result.case}")
+    for reason, checks in skipped.items():
+        more = f" and {len(checks) - _MOST_LISTED} more" if checks[_MOST_LISTED:] else ""
+        output.line(f"skipped {', '.join(checks[:_MOST_LISTED])}{more}")
         output.line(f"  {reason}")
     if report.changes:
         output.line("Changed since the baseline:")
     for change in report.changes:
-        output.line(f"  {change.trigger} {change.case}: {change.message}")
-    bad = report.stopped or any(result.is_trouble for result in report.results)
+        output.line(f"  {change.id} {change.case}: {change.message}")
+    bad = report.exit_code()
     output.line(
         report.summary, color="red" if bad else "yellow" if report.showed_nothing else "green"
     )
 
 
-def _is_news(result: "Result", report: "Report") -> bool:
+def _is_news(result: "Result[Any]", report: "Report") -> bool:
     """A pass is shown in a short run, or where nothing said what to expect."""
-    return len(report.results) <= _MOST_LISTED or not result.probe.expectations
+    return len(report.results) <= _MOST_LISTED or result.is_discovery

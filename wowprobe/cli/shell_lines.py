@@ -91,7 +91,7 @@ class Lines:
         return ()
 
     def _names(self, kind: str | None) -> Iterable[str]:
-        return dict.fromkeys(thing.name for thing in self.bot.objects.nearby(kind) if thing.name)
+        return dict.fromkeys(obj.name for obj in self.bot.objects.nearby(kind) if obj.name)
 
     async def _act(self, line: str) -> None:
         """Most results come as events, which are printed anyway."""
@@ -104,7 +104,7 @@ class Lines:
             output.line(f"{at}, in {inside}" if inside else str(at))
         elif isinstance(action, Look) and result["objects"]:
             keys = ("distance", "kind", "name", "entry", "x", "y", "z")
-            rows = ([_cell(thing[key]) for key in keys] for thing in result["objects"])
+            rows = ([_cell(obj[key]) for key in keys] for obj in result["objects"])
             output.table(("yards", *keys[1:]), rows)
         elif isinstance(action, Look):
             output.line("Nothing is in sight.")
@@ -174,10 +174,10 @@ class Lines:
         return await self._place_of(self._feet_of)
 
     async def _place_of(self, name: str | None) -> Position:
-        thing = name and self.bot.objects.get(await guid_named(self.bot, name))
-        if not thing:
+        obj = name and self.bot.objects.get(await guid_named(self.bot, name))
+        if not obj:
             return self.bot.position
-        if (position := thing.position) is None:
+        if (position := obj.position) is None:
             raise ActionError(f"{name} has no place in the world.")
         return position
 

@@ -14,7 +14,7 @@ from wowprobe.position import check_coordinates
 
 if TYPE_CHECKING:
     from wowprobe.config.settings import Settings
-    from wowprobe.probe.lint import World
+    from wowprobe.linting import World
     from wowprobe.triggers.volume import AreaTrigger
 
 app = group("Look up trigger volumes and, with --tables, what the server does with them.")
@@ -72,7 +72,7 @@ def show(
     settings: "Settings", id: Annotated[int, typer.Argument(metavar="ID")], as_json: Json = False
 ) -> None:
     """Tell all about one trigger: its volume, its rows, its neighbours and its faults."""
-    from wowprobe.probe.lint.portrait import Portrait
+    from wowprobe.linting.portrait import Portrait
 
     world = _world(settings)
     portrait = Portrait(world, id, settings.lint.allow)
@@ -97,7 +97,7 @@ def show(
 
 
 def _world(settings: "Settings") -> "World":
-    from wowprobe.probe.lint import World
+    from wowprobe.linting import World
     from wowprobe.serverdb import ServerTables
 
     data = game_data(settings)
@@ -145,7 +145,7 @@ def _as_json(world: "World", volume: "AreaTrigger") -> dict[str, Any]:
 
 
 def _print_volumes(world: "World", volumes: list["AreaTrigger"]) -> None:
-    header = ("id", "map", "x", "y", "z", "shape", *("effect", "name") * bool(world.rows))
+    header = ("id", "map", "x", "y", "z", "shape", *(("effect", "name") if world.rows else ()))
     rows = [
         (
             volume.id,

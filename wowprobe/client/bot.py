@@ -12,7 +12,8 @@ from wowprobe.client.requests import Requests, always
 from wowprobe.client.session import RawMessage
 from wowprobe.client.stream import Expectation, Feed, Stop
 from wowprobe.client.world import World
-from wowprobe.client.world.walker import WalkEnd
+from wowprobe.client.world.movement.state import Change, Presence
+from wowprobe.client.world.movement.walker import WalkEnd
 from wowprobe.errors import ActionError, InputError, RefusedError
 from wowprobe.position import Position, check_coordinates
 
@@ -53,7 +54,7 @@ class Bot:
 
     @property
     def online(self) -> bool:
-        return self._world.body.in_world and self._session.error is None
+        return self._world.body.presence is not Presence.LOGGED_OUT and self._session.error is None
 
     @property
     def latency(self) -> float | None:
@@ -163,8 +164,8 @@ class Bot:
         return has_left
 
     def _leave(self) -> None:
-        if self._world.body.in_world:
-            self._world.body.in_world = self._world.body.ready = False
+        if self._world.body.presence is not Presence.LOGGED_OUT:
+            self._world.body.apply(Change.LOGOUT)
             self._session.left = True
             self._world.walker.give_up(ActionError("The bot has logged out."))
             self._session.emit(LoggedOut())

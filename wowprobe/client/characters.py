@@ -78,7 +78,8 @@ class CharacterScreen:
             tried = name or _made_up_name()
             answers = {"SMSG_CHAR_CREATE": always}
             code = (await self._ask("CMSG_CHAR_CREATE", {"name": tried, **fields}, answers)).result
-            result = results.result_text(self._session.build, code)
+            meant = self._session.core.replies.create_codes.get(code, code)
+            result = results.result_text(self._session.build, meant)
             if result == results.CREATED:
                 log.info("Created a character", name=tried)
                 made = await self._settled(tried, exists=True)

@@ -88,7 +88,7 @@ async def login(
     pick a character, which is created if the account has none like it. `timeout` is the deadline
     of each wait. `record` is a file for the traffic, or a function that takes its lines.
     `on_event` also hears the events of the login itself. A `latch` that is passed from one login
-    to the next keeps a bot that reconnects inside a volume from claiming it again. `core` names
+    to the next keeps a bot that reconnects inside a volume from sending it again. `core` names
     the emulator; without it, the bot waits as long as any core of the build needs.
     """
     address, game = _checked(server, account, password, timeout), get_build(build)

@@ -112,7 +112,7 @@ class Session:
     def _skip(self, name: str, error: Exception) -> None:
         self.unread[name] += 1
         times = self.unread[name]
-        if str(times).rstrip("0") != "1":  # the first, the tenth, the hundredth: no flood
+        if not _is_power_of_ten(times):  # no flood
             return
         if isinstance(error, ProtocolError):
             log.warning("Skipped a message", reason=str(error), times=times)
@@ -199,3 +199,7 @@ class Session:
         for future in self._waiting:
             if not future.done():
                 future.set_exception(copy(self.error))
+
+
+def _is_power_of_ten(number: int) -> bool:
+    return math.log10(number).is_integer()

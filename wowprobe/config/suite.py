@@ -94,7 +94,8 @@ def load_suite(path: StrPath) -> list[SuiteEntry]:
     try:
         suite = convert(read_toml(path), _SuiteFile, path)
     except InputError as error:
-        form = " Write landing = { map = 0, x = 1, y = 2, z = 3 }." * (".landing`" in str(error))
+        example = " Write landing = { map = 0, x = 1, y = 2, z = 3 }."
+        form = example if ".landing`" in str(error) else ""
         raise InputError(f"{error}{form}") from None
     if suite.format > SUITE_FORMAT:
         raise InputError(f"{path} has format {suite.format}, which needs a newer wowprobe.")

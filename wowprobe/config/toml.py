@@ -49,7 +49,8 @@ def convert(data: Any, model: type[T], where: StrPath) -> T:
         return msgspec.convert(_tidy(data, inspect.type_info(model), ""), model, strict=False)
     except (msgspec.ValidationError, InputError) as error:
         message = str(error).replace(" - at `$.", " for `").replace(" | null", "")
-        raise InputError(f"{where}: {message.rstrip('.')}{'.' * (message[-1] != '?')}") from None
+        sentence = message if message.endswith("?") else f"{message.rstrip('.')}."
+        raise InputError(f"{where}: {sentence}") from None
 
 
 def _word(text: str) -> str:

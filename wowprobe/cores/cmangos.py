@@ -7,6 +7,14 @@ from wowprobe.protocol.builds import BUILDS, Build
 
 _PVP_HALLS = frozenset({2527, 2532})
 """classic's own code wants a rank at these two."""
+_CLASSIC_CREATE_CODES = {0x3A: 0x32, 0x4F: 0x51, **{c: c + 2 for c in range(0x43, 0x4F)}}
+"""Creation turned off, a name that is not valid, and the run of the other faults of a name."""
+
+
+def _login_codes(no_world: int) -> dict[int, int]:
+    """It counts from 1: no world, duplicate, no instances, disabled, no character, and so on."""
+    steps = {1: 0, 2: 1, 3: 2, 4: 4, 5: 5, 6: 6, 8: 3}
+    return {code: no_world + step for code, step in steps.items()}
 
 
 def describe(build: Build) -> Core:
@@ -15,7 +23,7 @@ def describe(build: Build) -> Core:
         name="cmangos",
         title=f"cmangos {build.pick('classic', 'tbc', 'wotlk')}",
         builds=tuple(each.number for each in BUILDS),
-        tried=build.pick(False, True, False),
+        tried=build.pick(True, True, False),
         signs=traits.Signs(
             world="condition_id status_failed_text",
             login="account.v account.s account.gmlevel -account.sha_pass_hash",
@@ -28,7 +36,11 @@ def describe(build: Build) -> Core:
         ),
         commands=traits.Commands(invulnerable=".gm unkillable on", describe=".trigger {trigger}"),
         replies=traits.Replies(
-            unavailable=old.MANGOS_UNAVAILABLE, failed=old.COMMAND_FAILURES, usage=old.MANGOS_USAGE
+            unavailable=old.MANGOS_UNAVAILABLE,
+            failed=old.COMMAND_FAILURES,
+            usage=old.MANGOS_USAGE,
+            create_codes=build.pick(_CLASSIC_CREATE_CODES, {}, {}),
+            login_codes=build.pick(_login_codes(0x3E), _login_codes(0x42), {}),
         ),
         portals=traits.Portals(
             gates={

@@ -71,16 +71,18 @@ class Schema:
 class Commands:
     gm: str = ".gm {switch}"
     go: str = ".go xyz {x:.3f} {y:.3f} {z:.3f} {map}"
+    go_to_spawn: str = ".go creature {guid}"
     level: str = ".levelup {by}"
     where: str = ".gps"
     die: str = ".die"
-    die_needs_target: bool = True
     revive: str = ".revive"
     add_quest: str = ".quest add {quest}"
     complete_quest: str = ".quest complete {quest}"
     reward_quest: str | None = None
     add_item: str = ".additem {item} {count}"
     add_aura: str = ".aura {spell}"
+    add_money: str = ".modify money {copper}"
+    set_reputation: str = ".modify rep {faction} {value}"
     invulnerable: str | None = None
     describe: str | None = None
     """Prints the server's own volume and row for a trigger."""
@@ -99,6 +101,10 @@ class Replies:
     failed: tuple[str, ...]
     usage: tuple[str, ...]
     """A command's help text, which is a failure unless help was asked for."""
+    create_codes: Mapping[int, int] = field(default_factory=dict)
+    """Its codes in SMSG_CHAR_CREATE that are not the client's, each with the one meant."""
+    login_codes: Mapping[int, int] = field(default_factory=dict)
+    """Likewise, in SMSG_CHARACTER_LOGIN_FAILED."""
 
 
 @dataclass(frozen=True)

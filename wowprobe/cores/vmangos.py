@@ -31,9 +31,7 @@ def describe(build: Build) -> Core:
             has_patches=True,
             levels_from_patch=("cooldown", 2),
         ),
-        commands=traits.Commands(
-            die_needs_target=False, invulnerable=".cheat god on", describe=".trigger {trigger}"
-        ),
+        commands=traits.Commands(invulnerable=".cheat god on", describe=".trigger {trigger}"),
         replies=traits.Replies(
             unavailable=(*old.MANGOS_UNAVAILABLE, "This command is not available to you"),
             failed=old.COMMAND_FAILURES,

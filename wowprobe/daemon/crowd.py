@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, Literal, Protocol
 
 from wowprobe.client.bot import Bot
+from wowprobe.client.controls import Controls
 from wowprobe.client.events import Refused, Teleported, TriggerSent
 from wowprobe.client.login import login
 from wowprobe.client.temporary import Access
@@ -20,7 +21,7 @@ Stage = Literal["login", "session", "scenario", "round_trip"]
 _SAMPLE_EVERY = 0.1
 """Seconds between round trips, each on one random bot, so that measuring adds no load."""
 _LONGEST_PORTAL = 10.0
-"""Seconds after which a teleport is no longer taken for the answer to a claim."""
+"""Seconds after which a teleport is no longer taken for the answer to a trigger."""
 
 
 class Meter(Protocol):
@@ -79,37 +80,37 @@ class Crowd:
         try:
             await scenario(bot)
         except Exception as error:
-            bot._session.check_open()
+            Controls(bot).check_open()
             self._meter.error("scenario", error)
         await bot.stay(math.inf)
 
     async def _round_trip(self, bot: Bot) -> None:
-        """Through the server's map tick. A ping would show only its network thread."""
-        if not bot._world.body.ready:
+        controls = Controls(bot)
+        if not controls.is_on_map:
             return
-        start = bot._session.now()
+        start = controls.now()
         with suppress(WowprobeError):  # the end of a session is counted where the bot is played
             try:
-                await bot._world.barrier.round_trip()
+                await controls.round_trip()
             except DeadlineError as error:
                 if bot.online:
                     self._meter.error("round_trip", error)
             else:
-                self._meter.sample("round_trip", bot._session.now() - start)
+                self._meter.sample("round_trip", controls.now() - start)
 
 
 class _PortalClock:
     """From CMSG_AREATRIGGER to standing at the other end."""
 
-    __slots__ = ("_claimed_at", "_meter", "_now")
+    __slots__ = ("_meter", "_now", "_sent_at")
 
     def __init__(self, bot: Bot, meter: Meter) -> None:
-        self._meter, self._now, self._claimed_at = meter, bot._session.now, -math.inf
+        self._meter, self._now, self._sent_at = meter, Controls(bot).now, -math.inf
         for kind in (TriggerSent, Teleported, Refused):
             bot.on(kind, self)
 
     def __call__(self, event: object) -> None:
-        taken = self._now() - self._claimed_at
+        taken = self._now() - self._sent_at
         if isinstance(event, Teleported) and taken < _LONGEST_PORTAL:
             self._meter.sample("portal", taken)
-        self._claimed_at = self._now() if isinstance(event, TriggerSent) else -math.inf
+        self._sent_at = self._now() if isinstance(event, TriggerSent) else -math.inf

@@ -14,8 +14,8 @@ from wowprobe.client.ticker import ticker
 from wowprobe.daemon.fleet import Fleet
 from wowprobe.daemon.keeper import State
 from wowprobe.log import log
-from wowprobe.probe.model import Status
 from wowprobe.protocol.address import Address
+from wowprobe.sweeping.model import Status
 
 STATSD_PORT = 8125
 _STATSD_INTERVAL = 2.0

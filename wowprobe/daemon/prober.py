@@ -2,26 +2,21 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import count
-from pathlib import Path
 from typing import Any
 
+from wowprobe.checks import run as sweeps
+from wowprobe.checks.inputs import Inputs
 from wowprobe.client.events import Event
 from wowprobe.client.temporary import Access, numbered
 from wowprobe.config.daemon import Schedule
 from wowprobe.config.settings import Settings
-from wowprobe.config.suite import load_suite
 from wowprobe.daemon.hub import Hub
 from wowprobe.errors import ActionError, InputError, WowprobeError
 from wowprobe.log import log
-from wowprobe.probe.baseline import load_baseline
-from wowprobe.probe.knowledge import Knowledge
-from wowprobe.probe.model import Probe, Report, Result
-from wowprobe.probe.plan import plan
-from wowprobe.probe.sweep import Sweep
+from wowprobe.sweeping.model import Report, Result
 
 KEPT_RUNS = 10
 
@@ -63,9 +58,7 @@ class Run:
 
     @property
     def ok(self) -> bool:
-        if self.report is None or self.error or self.report.showed_nothing:
-            return False
-        return not any(result.is_trouble for result in self.report.results)
+        return self.report is not None and self.report.passed
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -88,22 +81,22 @@ class Prober:
         self._lock = asyncio.Lock()
         self._task: asyncio.Task[None] | None = None
 
-    def prepare(self, request: Request) -> tuple[Access, Knowledge, Sequence[Probe]]:
+    def prepare(self, request: Request) -> tuple[Access, sweeps.Run]:
         """The files and tables are read anew for each run, as they change over weeks."""
         settings, schedule = self._settings, self.schedule
         password = schedule.password or settings.password
         if not (settings.data and password):
             raise InputError("Probes need `data` and a `password` in the daemon's settings.")
-        known = Knowledge.from_settings(settings)
-        probes = plan(
-            known,
+        options = sweeps.Options(
             request.triggers or schedule.triggers,
-            every_volume=request.all,
-            only_cases=request.cases or schedule.cases,
-            suite=load_suite(schedule.suite) if schedule.suite else (),
-            baseline=load_baseline(schedule.baseline, known.build) if schedule.baseline else (),
+            request.cases or schedule.cases,
+            every=request.all,
+            suite=schedule.suite,
+            baseline=schedule.baseline,
+            recordings=schedule.recordings,
         )
-        return Access.from_settings(settings, password), known, probes
+        sweep = sweeps.Run("portals", Inputs.from_settings(settings), options)
+        return Access.from_settings(settings, password), sweep
 
     async def start(self, request: Request) -> Run:
         if self._lock.locked() or (self.runs and not self.runs[-1].done.is_set()):
@@ -133,20 +126,17 @@ class Prober:
         self.runs.append(Run(next(self._ids), datetime.now(UTC), request == Request()))
         return self.runs[-1]
 
-    async def _sweep(
-        self, run: Run, access: Access, known: Knowledge, probes: Sequence[Probe]
-    ) -> None:
-        def tell(result: Result) -> None:
+    async def _sweep(self, run: Run, access: Access, sweep: sweeps.Run) -> None:
+        def tell(result: Result[Any]) -> None:
             if result.is_trouble:
-                log.error("A probe failed", probe=str(result.probe), reason=result.message)
-                failed = (result.trigger, result.case, result.cause, result.message)
+                label = sweep.kind.label(result.check)
+                log.error("A probe failed", probe=label, reason=result.message)
+                failed = (result.id, result.case, result.cause, result.message)
                 self._hub.publish(ProbeFailed(run.id, *failed))
 
-        folder = Path(self.schedule.recordings) if self.schedule.recordings else None
-        sweep = Sweep(access, self.accounts, known, probes, recordings=folder, on_result=tell)
         error: str | None = "The daemon was stopped."
         try:
-            run.report = await sweep.run()
+            run.report = await sweep.start(access, self.accounts, on_result=tell)
             error = run.report.stopped
         except Exception as failure:
             if not isinstance(failure, WowprobeError):

@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from wowprobe.client.bot import Bot
+from wowprobe.client.controls import Controls
 from wowprobe.client.events import Arrived
 from wowprobe.errors import InputError
 from wowprobe.position import Position
@@ -42,7 +43,7 @@ def spread_out(scenario: Scenario, yards: float, bots: int) -> Scenario:
         x = origin.x - math.copysign(row * yards, origin.x)  # towards the middle of the map
         y = origin.y - math.copysign(column * yards, origin.y)
         await bot.command(
-            bot._session.core.commands.go.format(map=origin.map, x=x, y=y, z=origin.z)
+            Controls(bot).core.commands.go.format(map=origin.map, x=x, y=y, z=origin.z)
         )
         await scenario(bot)
 

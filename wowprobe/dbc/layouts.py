@@ -90,6 +90,7 @@ LAYOUTS: Mapping[str, tuple[Layout, ...]] = {
     "chrraces": _layouts(
         (29, 69, 69), id=(0, "int"), faction=(2, "int"), name=((17, 14, 14), "localized")
     ),
+    "factiontemplate": _layouts(14, id=(0, "int"), faction=(1, "int"), enemies=(5, "int")),
     "taxinodes": _named_places((16, 24, 24)),
     "worldsafelocs": _named_places((14, 22, 22)),
 }

@@ -1,8 +1,10 @@
-"""A probe report as JUnit XML."""
+"""A sweep's report as JUnit XML."""
+
+from typing import Any
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from wowprobe.probe.model import Report, Result
+from wowprobe.sweeping.model import Report, Result
 from wowprobe.text import printable
 
 _MARKS = {"failed": Failure, "error": Error, "skipped": Skipped}
@@ -10,7 +12,7 @@ _MARKS = {"failed": Failure, "error": Error, "skipped": Skipped}
 
 def junit(report: Report) -> bytes:
     suite = TestSuite("wowprobe")
-    suite.add_testcases([_case(result) for result in report.results])
+    suite.add_testcases([_case(result, report.noun) for result in report.results])
     if report.stopped:  # a run that ended early must not look green
         whole = TestCase("the whole run", "wowprobe")
         whole.result = [Error(printable(report.stopped))]
@@ -21,10 +23,10 @@ def junit(report: Report) -> bytes:
     return b'<?xml version="1.0" encoding="utf-8"?>\n' + bytes(document.tostring())
 
 
-def _case(result: Result) -> TestCase:
+def _case(result: Result[Any], noun: str) -> TestCase:
     """XML cannot hold control characters, even escaped, so all text goes through `printable`."""
-    name = printable(f"{result.trigger} {result.case}: {result.name}")
-    case = TestCase(name, f"wowprobe.trigger_{result.trigger}", round(result.seconds, 3))
+    name = printable(f"{result.id} {result.case}: {result.name}")
+    case = TestCase(name, f"wowprobe.{noun}_{result.id}", round(result.seconds, 3))
     message = printable(result.message)
     if result.status in _MARKS:
         mark = _MARKS[result.status](message, result.cause)

@@ -1,12 +1,11 @@
-"""A probe report as Markdown, and as one self-contained HTML page."""
+"""A sweep's report as Markdown, and as one self-contained HTML page."""
 
 import re
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from wowprobe.probe.model import Report
-from wowprobe.report.sketch import sketches
+from wowprobe.sweeping.model import Report
 from wowprobe.text import printable
 
 _MOST_EXPLAINED = 100
@@ -29,7 +28,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= {"md": _markdown_text, "printable": printable, "sketches": sketches}
+    templates.filters |= {"md": _markdown_text, "printable": printable}
     return templates
 
 

@@ -2,6 +2,7 @@
 
 import math
 
+from wowprobe.client.controls import Controls
 from wowprobe.client.replay import Replay
 from wowprobe.files import StrPath
 from wowprobe.position import Position
@@ -12,12 +13,12 @@ async def walked(recording: StrPath, build: int | str) -> list[list[Position]]:
     replay, placed_at = Replay(recording, build=build), -math.inf
     stretches: list[list[Position]] = []
     async for _ in replay:
-        if replay.bot is None or (body := replay.bot._world.body).jumped_at == -math.inf:
+        if replay.bot is None or (placed := Controls(replay.bot).placed_at) == -math.inf:
             continue
-        at, last = body.position, stretches[-1][-1] if stretches else None
+        at, last = replay.bot.position, stretches[-1][-1] if stretches else None
         if last is None or at.distance_to(last) > 0:
-            if last is None or body.jumped_at != placed_at or at.map != last.map:
+            if last is None or placed != placed_at or at.map != last.map:
                 stretches.append([])
             stretches[-1].append(at)
-        placed_at = body.jumped_at
+        placed_at = placed
     return stretches

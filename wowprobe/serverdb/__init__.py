@@ -1,20 +1,35 @@
-"""The server's trigger tables, from SQL files or a live database."""
+"""The server's tables, from SQL files or a live database, one dataset at a time."""
 
 from collections.abc import Sequence
 
 from wowprobe.protocol.builds import Build
+from wowprobe.serverdb.catalog import Dataset, T
 from wowprobe.serverdb.model import ServerTables
 
-__all__ = ["ServerTables", "load_tables"]
+__all__ = ["ServerTables", "load_dataset", "load_tables"]
 
 
-def load_tables(
-    sources: Sequence[str], *, build: Build, patch: int | None = None, core: str | None = None
-) -> ServerTables:
+def load_dataset(
+    dataset: Dataset[T],
+    sources: Sequence[str],
+    *,
+    build: Build,
+    patch: int | None = None,
+    core: str | None = None,
+) -> T:
     """Apply SQL files, folders of them and `mysql://` URLs in order; give the rows in force.
 
     `patch` is vmangos's WowPatch setting, by default the last. Without `core`, the tables tell it.
     """
     from wowprobe.serverdb.loader import load
 
-    return load(sources, build, patch, core)
+    return load(dataset, sources, build, patch, core)
+
+
+def load_tables(
+    sources: Sequence[str], *, build: Build, patch: int | None = None, core: str | None = None
+) -> ServerTables:
+    """The dataset of the triggers."""
+    from wowprobe.serverdb.portals import PORTALS
+
+    return load_dataset(PORTALS, sources, build=build, patch=patch, core=core)

@@ -7,31 +7,38 @@ from pathlib import Path
 
 from wowprobe.errors import InputError
 from wowprobe.protocol.builds import Build
-from wowprobe.serverdb.catalog import OURS
+from wowprobe.serverdb.catalog import Dataset, T
 from wowprobe.serverdb.live import copy_tables
-from wowprobe.serverdb.model import ServerTables
 from wowprobe.serverdb.mysql import DatabaseUrl, is_url, parse_url
-from wowprobe.serverdb.portals import LAST_PATCH, rows_in_force
 from wowprobe.serverdb.sql.script import read_script
 from wowprobe.serverdb.sql.session import Session
 from wowprobe.serverdb.sql.store import Store
 
+LAST_PATCH = 10
 _SQL_FILE = re.compile(r"(?i)[^.].*\.sql(\.gz)?")
 _OTHER_DATABASE = re.compile(r"(?i)\d+_(characters|logon|logs)\.sql")
 """vmangos keeps all migrations in one folder, and those of two databases may share an id."""
 
 
-def load(sources: Sequence[str], build: Build, patch: int | None, core: str | None) -> ServerTables:
+def load(
+    dataset: Dataset[T], sources: Sequence[str], build: Build, patch: int | None, core: str | None
+) -> T:
     if patch is not None and not 0 <= patch <= LAST_PATCH:
         raise InputError(
             f"The patch is vmangos's WowPatch, from 0 (1.2) to {LAST_PATCH} (1.12), not {patch}."
         )
-    with closing(Store()) as store:
-        apply(sources, store)
-        return rows_in_force(store, build, LAST_PATCH if patch is None else patch, core)
+    with closing(Store(dataset.catalog)) as store:
+        places = apply(sources, store)
+        if not store.tables.keys() & dataset.catalog.required.keys():
+            raise InputError(
+                f"None of {dataset.what} is in {', '.join(places)}. Give --tables the server's"
+                " world database."
+            )
+        return dataset.read(store, build, LAST_PATCH if patch is None else patch, core)
 
 
-def apply(sources: Sequence[str], store: Store) -> None:
+def apply(sources: Sequence[str], store: Store) -> list[str]:
+    """Returns the sources as they may be shown."""
     if not sources:
         raise InputError(
             "No server tables are given. Give --tables an SQL file, a folder or a URL."
@@ -42,15 +49,12 @@ def apply(sources: Sequence[str], store: Store) -> None:
     session = Session(store)
     for step in steps:
         if isinstance(step, DatabaseUrl):
-            copy_tables(step, store)
+            copy_tables(step, store, is_last=step is steps[-1])
             continue
-        for script in sorted(map(read_script, step), key=lambda script: script.rank):
+        scripts = (read_script(path, store.catalog) for path in step)
+        for script in sorted(scripts, key=lambda script: script.rank):
             session.run(script)
-    if not store.tables.keys() & OURS.keys():
-        raise InputError(
-            f"None of the trigger tables, such as areatrigger_teleport, is in "
-            f"{', '.join(map(str, places))}. Give --tables the server's world database."
-        )
+    return list(map(str, places))
 
 
 def _files(path: Path) -> list[Path]:

@@ -152,7 +152,7 @@ class ServerTables:
     maps: Mapping[int, ServerMap] = field(default_factory=dict)
     """All maps for vmangos; only the instances for the other cores."""
     volumes: Mapping[int, AreaTrigger] = field(default_factory=dict)
-    """The volumes that the server checks claims against. Empty if it reads the DBC for them."""
+    """The volumes that the server checks a player against. Empty if it reads the DBC for them."""
     volume_origins: Mapping[int, Origin] = field(default_factory=dict)
     conditions: Mapping[int, Condition] = field(default_factory=dict)
     """Those that a teleport refers to, directly or through another."""

@@ -7,6 +7,7 @@ from wowprobe.cores import Core, core_by_world_database, get_core
 from wowprobe.position import Position
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb import gates
+from wowprobe.serverdb.catalog import Catalog, Dataset, Known
 from wowprobe.serverdb.conditions import NOTHING
 from wowprobe.serverdb.model import (
     BattlegroundEntrance,
@@ -25,7 +26,6 @@ from wowprobe.serverdb.sql.store import Store
 from wowprobe.triggers.maps import map_kind
 from wowprobe.triggers.volume import AreaTrigger
 
-LAST_PATCH = 10
 R = TypeVar("R", bound=Row)
 
 _TEAMS: dict[int, Team] = {469: "alliance", 67: "horde"}
@@ -36,11 +36,55 @@ _TRIGGER_SCRIPT = 3
 _TELEPORT_STEP = 6
 
 
+_REQUIRED = {
+    "areatrigger_teleport": Known(
+        "id patch",
+        "target_map required_level required_condition condition_id required_item required_item2 "
+        "heroic_key heroic_key2 required_quest_done required_quest_done_heroic",
+        "target_position_x target_position_y target_position_z target_orientation",
+        "name message status_failed_text",
+    ),
+    "areatrigger_tavern": Known("id", "patch_min faction", texts="name", usual="id name"),
+    "areatrigger_involvedrelation": Known("id", "quest", usual="id quest"),
+    "quest_relations": Known("actor entry quest role", usual="actor entry quest role"),
+    "areatrigger_bg_entrance": Known(
+        "id",
+        "team bg_template exit_map",
+        "exit_position_x exit_position_y exit_position_z exit_orientation",
+        "name",
+    ),
+    "areatrigger_template": Known(
+        "id build",
+        "map_id cooldown condition_id script_id",
+        "x y z radius box_x box_y box_z box_orientation",
+        "name script_name",
+    ),
+    "areatrigger": Known("entry", "map", "x y z radius length width height orientation"),
+    "areatrigger_scripts": Known("entry", texts="scriptname", usual="entry scriptname"),
+    "scripted_areatrigger": Known("entry", texts="scriptname script_name"),
+    "script_binding": Known("type bind data", texts="scriptname"),
+    "map_template": Known("entry patch", "parent map_type player_limit", texts="map_name"),
+    "instance_template": Known("map", "parent maxplayers"),
+}
+_DETAILS = {
+    "conditions": "condition_entry sourcetypeorreferenceid",
+    "disables": "sourcetype",
+    "access_requirement": "level_min",
+    "dungeon_access_template": "min_level",
+    "dungeon_access_requirements": "requirement_type",
+}
+
+
 def rows_in_force(store: Store, build: Build, patch: int, name: str | None = None) -> ServerTables:
     """Without the core's `name`, that is told by the tables."""
     signs = columns(store, "areatrigger_teleport") | columns(store, "areatrigger_tavern")
     found = None if name else core_by_world_database(signs | store.tables.keys(), build)
     return _Loader(store, found or get_core(name, build), build, patch).load()
+
+
+PORTALS = Dataset(
+    "the trigger tables, such as areatrigger_teleport,", Catalog(_REQUIRED, _DETAILS), rows_in_force
+)
 
 
 class _Loader:

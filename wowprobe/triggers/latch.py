@@ -18,7 +18,7 @@ _WIRE_POINT = struct.Struct("<3f")
 
 
 class Entry(NamedTuple):
-    """A trigger to claim, and a point of the step that is inside it."""
+    """A trigger to send, and a point of the step that is inside it."""
 
     trigger: AreaTrigger
     point: Point

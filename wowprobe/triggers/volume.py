@@ -67,9 +67,9 @@ class AreaTrigger:
             and abs(dy * self._cos - dx * self._sin) < self.width / 2
         )
 
-    def within(self, x: float, y: float, z: float, slack: float = 0.0) -> bool:
-        """The servers' test: faces count as inside, and each is moved out by `slack` yards."""
-        return max(self._overshoots((x, y, z))) <= slack
+    def within(self, x: float, y: float, z: float, tolerance: float = 0.0) -> bool:
+        """The servers' test: faces count as inside, and each is moved out by `tolerance` yards."""
+        return max(self._overshoots((x, y, z))) <= tolerance
 
     def distance(self, x: float, y: float, z: float) -> float:
         """Yards to the nearest point of the volume; 0 inside it."""

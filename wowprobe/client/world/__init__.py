@@ -1,37 +1,40 @@
-"""Messages into state and events, one subject a file. `World` holds one character's subjects."""
+"""Messages into state and events, one subject a file. `World` holds one character's subjects.
+
+A folder uses only those before it: movement, objects, character, social, npcs.
+"""
 
 from wowprobe.client.requests import Requests
 from wowprobe.client.session import Session
-from wowprobe.client.world.auras import Auras
-from wowprobe.client.world.barrier import Barrier
-from wowprobe.client.world.body import Body
-from wowprobe.client.world.channels import Channels
-from wowprobe.client.world.chat import Chat
-from wowprobe.client.world.checker import Checker
-from wowprobe.client.world.combat import Combat
-from wowprobe.client.world.commands import Commands
-from wowprobe.client.world.death import Death
-from wowprobe.client.world.emotes import Emotes
-from wowprobe.client.world.friends import Friends
-from wowprobe.client.world.group import Group
-from wowprobe.client.world.instances import Instances
-from wowprobe.client.world.inventory import Inventory
-from wowprobe.client.world.loot import Loot
-from wowprobe.client.world.lore import lore_of
-from wowprobe.client.world.me import Me
-from wowprobe.client.world.motion import Motion
-from wowprobe.client.world.names import Names
-from wowprobe.client.world.npcs import Npcs
-from wowprobe.client.world.objects import Objects
-from wowprobe.client.world.orders import Orders
-from wowprobe.client.world.quests import Quests
-from wowprobe.client.world.reputation import Reputation
-from wowprobe.client.world.ride import Ride
-from wowprobe.client.world.spells import Spells
+from wowprobe.client.world.character.combat import Combat
+from wowprobe.client.world.character.death import Death
+from wowprobe.client.world.character.instances import Instances
+from wowprobe.client.world.character.inventory import Inventory
+from wowprobe.client.world.character.loot import Loot
+from wowprobe.client.world.character.me import Me
+from wowprobe.client.world.character.reputation import Reputation
+from wowprobe.client.world.character.spells import Spells
+from wowprobe.client.world.character.surroundings import Surroundings
+from wowprobe.client.world.game_tables import game_tables
+from wowprobe.client.world.movement.barrier import Barrier
+from wowprobe.client.world.movement.body import Body
+from wowprobe.client.world.movement.checker import Checker
+from wowprobe.client.world.movement.orders import Orders
+from wowprobe.client.world.movement.ride import Ride
+from wowprobe.client.world.movement.travel import Travel
+from wowprobe.client.world.movement.walker import Walker
+from wowprobe.client.world.npcs.quests import Quests
+from wowprobe.client.world.npcs.trade import Npcs
+from wowprobe.client.world.objects.auras import Auras
+from wowprobe.client.world.objects.motion import Motion
+from wowprobe.client.world.objects.names import Names
+from wowprobe.client.world.objects.sight import Objects
+from wowprobe.client.world.social.channels import Channels
+from wowprobe.client.world.social.chat import Chat
+from wowprobe.client.world.social.commands import Commands
+from wowprobe.client.world.social.emotes import Emotes
+from wowprobe.client.world.social.friends import Friends
+from wowprobe.client.world.social.group import Group
 from wowprobe.client.world.subject import Subject, routes
-from wowprobe.client.world.surroundings import Surroundings
-from wowprobe.client.world.travel import Travel
-from wowprobe.client.world.walker import Walker
 from wowprobe.dbc import GameData
 from wowprobe.protocol.fields import update_fields
 from wowprobe.triggers.latch import ExitLatch
@@ -43,7 +46,8 @@ class World:
     ) -> None:
         self.session, self.guid, self.name, self.data = session, guid, name, data
         self.at = update_fields(session.build)
-        self.lore = lore_of(data, session.build)
+        self.own_fields: dict[int, int] = {}
+        self.game = game_tables(data, session.build)
         self.body = Body(self)
         self.barrier = Barrier(self)
         self.requests = Requests(session, self.barrier)

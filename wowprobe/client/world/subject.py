@@ -13,6 +13,14 @@ T = TypeVar("T")
 Handler = TypeVar("Handler", bound=Callable[[Any, Any], None])
 
 
+# What a subject announces to those in the folders above its own, which it may not call.
+LEFT_MAP = "left the map"
+OWN_FIELDS = "own fields"
+"""With the fields that came, and whether they are all of them."""
+OWN_CHANGES = "own changes"
+"""With the old values of those of the bot's fields whose change is an event."""
+
+
 def handles(*names: str) -> Callable[[Handler], Handler]:
     """Have a subject's method called with the fields of each of these messages."""
 
@@ -45,6 +53,12 @@ class Subject:
     def __init__(self, world: "World") -> None:
         self._world = world
         self._session = world.session
+
+    def _announce(self, name: str, value: object) -> None:
+        """Call the methods that `handles` marks with this name, as for a message."""
+        session = self._session
+        for index, method in session.routes.get(name, ()):
+            method(session.subjects[index], value)
 
 
 @cache

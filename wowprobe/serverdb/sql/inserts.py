@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from types import EllipsisType
 
-from wowprobe.serverdb.catalog import OURS
 from wowprobe.serverdb.model import Origin
 from wowprobe.serverdb.sql.queries import Queries
 from wowprobe.serverdb.sql.schema import infer_schema
@@ -113,14 +112,14 @@ def _value(text: str, queries: Queries) -> Value | EllipsisType:
 
 def _target(store: Store, target: str, names: list[str], width: int) -> tuple[Table, list[str]]:
     """The table and the columns meant. With no CREATE TABLE, the column list has to serve."""
-    known, table = OURS.get(target), store.tables.get(target)
+    known, table = store.catalog.required.get(target), store.tables.get(target)
     if known and table is None:
         if not names and len(known.usual.split()) != width:
             raise SqlError("it lists no columns, and no CREATE TABLE came first. Give the schema")
         table = store.create(target, infer_schema(known, names or known.usual.split()))
     elif known and table and table.schema.inferred:
         columns = table.schema.columns
-        possible = " ".join(known).split()
+        possible = known.columns
         if added := [n for n in names if n not in columns and n in possible]:
             schema = infer_schema(known, [*columns, *added])
             store.rebuild(target, target, schema, {n: n for n in columns})

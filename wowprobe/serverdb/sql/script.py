@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from wowprobe.errors import InputError
-from wowprobe.serverdb.catalog import AUXILIARY, OURS
+from wowprobe.serverdb.catalog import Catalog
 from wowprobe.serverdb.model import Origin
 from wowprobe.serverdb.sql.splitter import Splitter
 from wowprobe.serverdb.sql.syntax import (
@@ -50,9 +50,8 @@ _PAIRS = {
 }
 """What a dump opens and must close. A file cut between two statements shows only in this."""
 
-_OUR_NAME = pattern(any_name(OURS))
 _CHANGE = pattern(r"UPDATE|DELETE\b.*\bWHERE|RENAME|ALTER\b(?!.*ABLE\s+KEYS)")
-_OUR_TRIGGER = pattern(rf"\w+\s+\w+\s+ON\s+(?:{NAME}\.)?`?{any_name(OURS)}")
+_SQL_TRIGGER = rf"\w+\s+\w+\s+ON\s+(?:{NAME}\.)?`?"
 
 
 @dataclass
@@ -65,19 +64,22 @@ class Procedure:
 
 @dataclass
 class Script:
+    catalog: Catalog
+    tables: set[str]
+    """The tables to follow: those of the catalog, and this script's working copies."""
     steps: list[Statement | Procedure] = field(default_factory=list)
-    tables: set[str] = field(default_factory=lambda: {*OURS, *AUXILIARY})
-    """The tables to follow: the known ones, and this script's working copies."""
 
     @property
     def rank(self) -> int:
         """0 for a schema, 1 for a dump that creates the tables that it fills, 2 for the rest."""
+        required = self.catalog.required
         texts = [s.text for s in self.steps if isinstance(s, Statement)]
         created, filled = (
-            {name(match["table"]) for match in map(head.match, texts) if match} & OURS.keys()
+            {name(match["table"]) for match in map(head.match, texts) if match} & required.keys()
             for head in (CREATE_TABLE, INSERT_INTO)
         )
-        changes = any(_CHANGE.match(text) and _OUR_NAME.search(text) for text in texts)
+        named = pattern(any_name(required))
+        changes = any(_CHANGE.match(text) and named.search(text) for text in texts)
         return 2 if changes or not created or filled - created else int(bool(filled))
 
 
@@ -86,14 +88,14 @@ def failure(origin: Origin, error: SqlError) -> InputError:
     return InputError(f"{origin.file}{f', line {line}' if line else ''}: {error}.")
 
 
-def read_script(path: Path) -> Script:
+def read_script(path: Path, catalog: Catalog) -> Script:
     try:
         with path.open("rb") as raw:
             stream = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
             if b"\0" in stream.peek(64)[:64]:
                 raise SqlError("this is not SQL in UTF-8. Unpack it, or save it as UTF-8")
             text = io.TextIOWrapper(stream, "utf-8-sig", "replace")
-            script = Script()
+            script = Script(catalog, set(catalog.names))
             splitter = Splitter(text.read, str(path), script.tables)
             _collect(_checked(splitter), splitter, script)
             return script
@@ -153,7 +155,8 @@ def _collect(statements: Iterator[Statement], splitter: Splitter, script: Script
                 script.steps.append(statement)
             continue
         kind, start, parameters = routine["kind"].upper(), routine.end(), []
-        if kind == "TRIGGER" and _OUR_TRIGGER.match(statement.text, start):
+        on_required = pattern(_SQL_TRIGGER + any_name(script.catalog.required))
+        if kind == "TRIGGER" and on_required.match(statement.text, start):
             raise SqlError("an SQL trigger on this table cannot be applied", statement.line)
         if statement.text.startswith("(", start):
             declared, start = bracketed(statement.text, start)

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator, Set
 from contextlib import contextmanager
 
-from wowprobe.serverdb.catalog import AUXILIARY, MIGRATIONS, OURS
+from wowprobe.serverdb.catalog import MIGRATIONS
 from wowprobe.serverdb.sql import tables, variables
 from wowprobe.serverdb.sql.inserts import insert
 from wowprobe.serverdb.sql.procedures import walk
@@ -35,17 +35,19 @@ _NO_EFFECT = pattern(
     r"|GRANT|REVOKE|USE|DROP\s+(?:INDEX|VIEW|PROCEDURE|FUNCTION|TRIGGER|DATABASE)"
     r"|CREATE\b[^(]*?\b(?:INDEX|VIEW|DATABASE))\b"
 )
-_OUR_NAME = pattern(any_name(OURS))
-_OUR_WRITE = pattern(
+_WRITE = (
     r"(?<!`)\b(?:INSERT|REPLACE|UPDATE|DELETE|TRUNCATE|(?:ALTER|DROP|CREATE)\s+TABLE)\s+"
     r"(?:(?:IGNORE|INTO|FROM|TABLE)\s+)*"
-    rf"(?:{NAME}\.)?`?{any_name(OURS)}(?!`?\s*[=.])"
+    rf"(?:{NAME}\.)?`?"
 )
 
 
 class Session:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._required = store.catalog.required.keys()
+        self._required_name = pattern(any_name(self._required))
+        self._required_write = pattern(rf"{_WRITE}{any_name(self._required)}(?!`?\s*[=.])")
         self._queries = Queries(store)
         self._procedures: dict[str, Procedure] = {}
         self._followed: set[str] = set()
@@ -68,7 +70,7 @@ class Session:
         self._check_called()
 
     def _check_called(self) -> None:
-        if self._uncalled and _concerns_us(self._uncalled):
+        if self._uncalled and self._matters(self._uncalled):
             error = SqlError("this migration is never called. The file is cut off, or lacks CALL")
             raise failure(self._uncalled.origin, error)
 
@@ -84,10 +86,10 @@ class Session:
         text, store = statement.text, self._store
         plain = masked(text)
         verb = "".join(pattern(r"^(?:\w+|\\\.)").findall(text)).upper()
-        if second := _OUR_WRITE.search(plain, len(verb)):
+        if second := self._required_write.search(plain, len(verb)):
             raise SqlError(f"a `;` is missing before {excerpt(text[second.start() :])}")
         if verb in ("SET", "SELECT", "DECLARE", "PREPARE", "EXECUTE"):
-            self._write_in_string |= bool(_OUR_WRITE.search(text))
+            self._write_in_string |= bool(self._required_write.search(text))
             if verb == "EXECUTE" and self._write_in_string:
                 raise SqlError("a statement that is built in a string cannot be applied")
             variables.assign(statement, self._queries)
@@ -128,7 +130,7 @@ class Session:
         with self._writing(named, statement):
             if verb not in ("UPDATE", "DELETE"):
                 raise SqlError(f"{excerpt(statement.text)} is not a statement that wowprobe knows")
-            if named & (OURS.keys() | self._store.tables.keys()):
+            if named & (self._required | self._store.tables.keys()):
                 change = Change(statement, self._store)
         if change:
             with self._writing(set(change.targets.values()), statement):
@@ -139,21 +141,21 @@ class Session:
 
     @contextmanager
     def _writing(self, targets: Set[str], statement: Statement) -> Iterator[None]:
-        """A failure on one of our tables is an error. Any other table is just given up."""
-        ours = sorted(targets & OURS.keys())
-        self._uncommitted |= bool(ours)
+        """A failure on a required table is an error. Any other table is just given up."""
+        required = sorted(targets & self._required)
+        self._uncommitted |= bool(required)
         try:
             yield
         except (SqlError, sqlite3.Error) as error:
-            if ours:
-                message = f"cannot apply this statement on `{ours[0]}`: {error}"
+            if required:
+                message = f"cannot apply this statement on `{required[0]}`: {error}"
                 raise SqlError(message, getattr(error, "line", None)) from None
             self._give_up(targets, statement, str(error))
 
     def _give_up(self, targets: Set[str], statement: Statement, reason: str) -> None:
         for target in (targets & self._store.tables.keys()) - {MIGRATIONS}:
             self._store.drop(target)
-            if target in AUXILIARY:
+            if target in self._store.catalog.optional:
                 _warn(f"Going on without `{target}`. {statement.origin}: {reason}")
 
     def _call(self, called: str, arguments: Statement) -> None:
@@ -178,7 +180,7 @@ class Session:
             for statement in walk(procedure.body, self._holds):
                 self._execute(statement)
         except SqlError as error:
-            if _concerns_us(procedure):
+            if self._matters(procedure):
                 raise failure(procedure.origin, error) from None
             for piece in procedure.body:
                 variables.forget(piece, self._queries)
@@ -188,6 +190,12 @@ class Session:
             del scope[key]
         scope.update(outer)
 
+    def _matters(self, procedure: Procedure) -> bool:
+        return any(
+            self._required_name.search(plain) or pattern(r"\b(?:CALL|EXECUTE)\b").search(plain)
+            for plain in (masked(piece.text) for piece in procedure.body)
+        )
+
     def _holds(self, test: str) -> bool:
         return bool(self._queries.value(f"CASE WHEN {test} THEN 1 ELSE 0 END"))
 
@@ -196,10 +204,3 @@ def _warn(message: str) -> None:
     from wowprobe.log import log  # slow to import, and seldom needed
 
     log.warning(message)
-
-
-def _concerns_us(procedure: Procedure) -> bool:
-    return any(
-        _OUR_NAME.search(plain) or pattern(r"\b(?:CALL|EXECUTE)\b").search(plain)
-        for plain in (masked(piece.text) for piece in procedure.body)
-    )

@@ -33,7 +33,7 @@ def _body(delimiter: str, *, wary: bool = False) -> str:
 
     Nearly all the time that a large dump takes is spent here, so the common cases come first.
     """
-    stops = "'\"`#/-;" + delimiter[0] + "\n" * wary
+    stops = "'\"`#/-;" + delimiter[0] + ("\n" if wary else "")
     plain = f"[^{re.escape(stops)}]*+"
     options = [r"'[^'\\]*+'", r"-[0-9]", r"-(?=[^-]|-\S)", f"(?:{QUOTED}|{COMMENT})", r"/(?=[^*])"]
     if wary:  # A line that starts with a verb may be a statement of ours, after a forgotten `;`.

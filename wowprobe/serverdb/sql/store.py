@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
+from wowprobe.serverdb.catalog import Catalog
 from wowprobe.serverdb.model import Origin
 from wowprobe.serverdb.sql.schema import Schema
 from wowprobe.serverdb.sql.syntax import SqlError, Value
@@ -103,7 +104,8 @@ class Table:
 
 
 class Store:
-    def __init__(self) -> None:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
         self._database = sqlite3.connect(":memory:")
         self._database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2**24)
         self.tables: dict[str, Table] = {}

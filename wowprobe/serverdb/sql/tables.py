@@ -3,7 +3,7 @@
 from collections.abc import Set
 from dataclasses import replace
 
-from wowprobe.serverdb.catalog import MIGRATIONS, is_namesake
+from wowprobe.serverdb.catalog import MIGRATIONS
 from wowprobe.serverdb.sql.columns import Column
 from wowprobe.serverdb.sql.queries import Queries
 from wowprobe.serverdb.sql.schema import HARMLESS, Schema, altered, parse_schema
@@ -46,7 +46,7 @@ def create(statement: Statement, queries: Queries) -> None:
         raise SqlError("a column list together with a SELECT is not understood")
     else:
         schema = parse_schema(definition)
-        if not is_namesake(target, schema.columns):
+        if not store.catalog.is_namesake(target, schema.columns):
             store.create(target, schema)
 
 

@@ -1,0 +1,152 @@
+"""The probes that a server's tables call for, with what each should show.
+
+A case that tries one gate meets all the others, so that nothing else can be what refuses it.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from wowprobe.checks.portals.doors import Door, door_of, stays_on_map, stricter_entrances
+from wowprobe.checks.portals.knowledge import Knowledge
+from wowprobe.checks.portals.model import ENTER, Doubt, Expectation, Probe, Setup
+from wowprobe.config.suite import Outcome
+from wowprobe.cores import Gate
+from wowprobe.serverdb.conditions import holds
+from wowprobe.serverdb.model import BattlegroundEntrance, ExploreQuest, Inn, Teleport
+
+CASES = (
+    *(ENTER, "no-gate", "under-level", "at-level", "condition", "qualified", "no-raid", "raid"),
+    *("closed", "quest", "ghost-outside", "ghost-inside"),
+)
+LET_IN = ("no-gate", "at-level", "qualified", "raid")
+"""The cases in which a player who meets every gate arrives."""
+_MEANT: dict[type, Outcome] = {
+    Teleport: "teleported",
+    Inn: "rested",
+    BattlegroundEntrance: "battleground",
+    ExploreQuest: "quest-credit",
+}
+
+
+def listed_triggers(known: Knowledge) -> set[int]:
+    tables = known.tables
+    loaded = {*tables.teleports, *tables.inns, *tables.battlegrounds, *tables.quests}
+    return loaded | {dropped.row.trigger for dropped in known.dropped}
+
+
+def cases(trigger: int, known: Knowledge) -> Iterator[Probe]:
+    """`enter` first, if the tables have a row for this trigger."""
+    tables, door = known.tables, door_of(trigger, known)
+
+    def simple(case: str, setup: Setup, outcome: Outcome) -> Probe:
+        return _let_in(trigger, case, door, setup, Expectation("tables", (outcome,)))
+
+    entered = True
+    if (teleport := tables.teleports.get(trigger)) is not None:
+        yield from _TeleportCases(teleport, door).all()
+    elif (inn := tables.inns.get(trigger)) is not None:
+        yield simple(ENTER, Setup(gm=True, team=inn.team or "alliance"), "rested")
+    elif (gate := tables.battlegrounds.get(trigger)) is not None:
+        # GM mode does not bypass a battleground's own checks of level and side.
+        setup = Setup(level=known.build.max_level, team=gate.team or "alliance")
+        yield simple(ENTER, setup, "battleground")
+    elif dropped := next((d for d in known.dropped if d.row.trigger == trigger), None):
+        # The row is there, so somebody meant it to work.
+        row = dropped.row
+        quests = (row.quest,) if isinstance(row, ExploreQuest) else ()
+        yield simple(ENTER, Setup(gm=True, quests=quests), _MEANT[type(row)])
+    else:
+        entered = False
+    if (explore := tables.quests.get(trigger)) is not None:
+        setup = Setup(gm=True, quests=(explore.quest,))
+        yield simple("quest" if entered else ENTER, setup, "quest-credit")
+
+
+def _let_in(trigger: int, case: str, door: Door, who: Setup, expected: Expectation) -> Probe:
+    """A probe whose character meets every gate that holds for it."""
+    known = door.known
+    gates = known.core.portals.gm_is_held_by if who.gm else None
+    who = door.fit(who, gates)
+    doubts = door.doubts(who, gates)
+    script = known.tables.scripts.get(trigger)
+    # Such a script stands in for the row. None can give rest, whatever it asks for.
+    if script and known.is_swallowed(trigger) and expected.outcomes != ("rested",):
+        who = known.meeting(script.condition, who) or who
+        if not holds(script.condition, who):
+            doubts += (Doubt("condition", f"{script.condition}, for its script"),)
+    lacking = ", ".join(doubt.need for doubt in doubts if doubt.certain)
+    skip = f"It needs {lacking}, which no GM command of this core gives." if lacking else None
+    return Probe(trigger, case, who, (replace(expected, doubts=doubts),), skip=skip)
+
+
+class _TeleportCases:
+    def __init__(self, row: Teleport, door: Door) -> None:
+        self._row, self._door, self._known = row, door, door.known
+        self._player = Setup(level=door.level, raid=bool(door.raid))
+
+    def all(self) -> Iterator[Probe]:
+        door, player = self._door, self._player
+        yield self._arrives(ENTER, Setup(gm=True))
+        if door.closed:
+            yield self._kept_out("closed", {"closed"}, door.fit(player))
+            return
+        # This comes first, as its pass shows that the gates which we cannot work out are open.
+        yield self._arrives(self._name_of_pass(), player)
+        if door.level > 1:
+            yield self._kept_out(
+                "under-level", {"level"}, replace(door.fit(player), level=door.level - 1)
+            )
+        yield from self._condition()
+        if door.raid:
+            yield self._kept_out("no-raid", {"raid"}, replace(door.fit(player), raid=False))
+        yield from self._ghosts()
+
+    def _name_of_pass(self) -> str:
+        door, player = self._door, self._player
+        if door.raid:
+            return "raid"
+        if any(doubt.certain for doubt in door.doubts(player)):
+            return "qualified"
+        return "at-level" if door.level > 1 else "no-gate"
+
+    def _condition(self) -> Iterator[Probe]:
+        door, player = self._door, self._player
+        for who in (player, replace(player, team="horde")):
+            if unmet := {doubt.gate for doubt in door.doubts(who) if doubt.certain}:
+                yield self._kept_out("condition", unmet, who)
+                return
+        if unsure := [doubt for doubt in door.doubts(player) if doubt.gate == "condition"]:
+            skip = f"No character can be made that surely fails it: {unsure[0].need}."
+            yield replace(self._kept_out("condition", {"condition"}, player), skip=skip)
+
+    def _ghosts(self) -> Iterator[Probe]:
+        """A ghost that is taken into the instance where its corpse lies comes back to life, so a
+        door inside an instance cannot be reached dead."""
+        row, known = self._row, self._known
+        volume = known.triggers.get(row.trigger)
+        if volume is None or known.kind(volume.map) != "world" or stays_on_map(row, known):
+            return
+        if known.kind(row.target.map) in ("dungeon", "raid"):
+            as_gm = "ghost" in known.core.portals.gm_is_held_by
+            who = Setup(gm=True) if as_gm else self._player
+            fitted = self._arrives("", who).setup
+            yield self._kept_out("ghost-outside", {"ghost"}, replace(fitted, corpse_map=volume.map))
+            yield self._arrives("ghost-inside", replace(who, corpse_map=row.target.map))
+
+    def _arrives(self, case: str, who: Setup) -> Probe:
+        expected = Expectation("tables", ("teleported",), self._row.target)
+        return _let_in(self._row.trigger, case, self._door, who, expected)
+
+    def _kept_out(self, case: str, gates: Collection[Gate], who: Setup) -> Probe:
+        door, row = self._door, self._row
+        if who.raid and not any(map(door.hides_behind_raid, gates)):
+            who = replace(who, raid=False)
+        held_by = self._known.core.portals.gm_is_held_by if who.gm else None
+        doubts = [doubt for doubt in door.doubts(who, held_by) if doubt.gate not in gates]
+        if not who.gm:
+            others = stricter_entrances(row.trigger, self._known).items()
+            doubts += [replace(d, need=f"{d.need} at {id}") for id, more in others for d in more]
+        silent = any(map(door.may_be_silent, gates))
+        outcomes: tuple[Outcome, ...] = ("refused", "silent") if silent else ("refused",)
+        expected = Expectation("tables", outcomes, gates=frozenset(gates), doubts=tuple(doubts))
+        return Probe(row.trigger, case, who, (expected,))

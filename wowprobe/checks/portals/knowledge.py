@@ -1,0 +1,86 @@
+"""What is known about a server before it is probed: the client's data, and its tables."""
+
+from dataclasses import dataclass
+
+from wowprobe.checks.inputs import Inputs
+from wowprobe.cores import Core, Gate, get_core
+from wowprobe.dbc import GameData
+from wowprobe.position import Position
+from wowprobe.protocol.builds import Build
+from wowprobe.serverdb import ServerTables
+from wowprobe.serverdb.conditions import C, Need, meeting
+from wowprobe.serverdb.model import Dropped, Script
+from wowprobe.serverdb.portals import PORTALS
+from wowprobe.triggers.maps import MapKind
+from wowprobe.triggers.table import TriggerTable
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    build: Build
+    core: Core
+    data: GameData | TriggerTable
+    tables: ServerTables
+    """Empty if none were given. So is `data`."""
+
+    @classmethod
+    def of(
+        cls,
+        build: Build,
+        data: GameData | TriggerTable,
+        tables: ServerTables | None = None,
+        core: str | None = None,
+    ) -> "Knowledge":
+        tables = tables or ServerTables()
+        return cls(build, get_core(core or tables.core, build), data, tables)
+
+    @classmethod
+    def from_inputs(cls, inputs: Inputs) -> "Knowledge":
+        return cls.of(inputs.build, inputs.data, inputs.tables(PORTALS), inputs.core)
+
+    @property
+    def triggers(self) -> TriggerTable:
+        return self.data.triggers if isinstance(self.data, GameData) else self.data
+
+    @property
+    def dropped(self) -> list[Dropped]:
+        """The rows with an effect of their own that the server's loader turns down."""
+        return [each for each in self.tables.dropped if not isinstance(each.row, Script)]
+
+    def meeting(self, need: Need, who: C) -> C | None:
+        return meeting(need, who, can_reward=self.core.commands.reward_quest is not None)
+
+    def comes_before(self, gate: Gate, other: Gate) -> bool:
+        order = list(self.core.portals.gates)
+        return gate in order and other in order and order.index(gate) < order.index(other)
+
+    def is_swallowed(self, trigger: int) -> bool:
+        """Whether a script always keeps the server from reaching this trigger's rows."""
+        script = self.tables.scripts.get(trigger)
+        return script is not None and script.name in self.core.portals.swallowing_scripts
+
+    def client_kind(self, map: int) -> MapKind | None:
+        info = self.data.maps.get(map) if isinstance(self.data, GameData) else None
+        return info.kind if info else None
+
+    def kind(self, map: int) -> MapKind | None:
+        """What kind of map the server takes this for, if that is known."""
+        row = self.tables.maps.get(map)
+        return (row.kind if row else None) or self.client_kind(map)
+
+    def map_name(self, map: int) -> str:
+        info = self.data.maps.get(map) if isinstance(self.data, GameData) else None
+        row = self.tables.maps.get(map)
+        name = (info.name if info else "") or (row.name if row else "")
+        return f"map {map} ({name})" if name else f"map {map}"
+
+    def place(self, at: Position) -> str:
+        return f"({at.x:.2f}, {at.y:.2f}, {at.z:.2f}) on {self.map_name(at.map)}"
+
+    def name(self, trigger: int) -> str:
+        rows = [*reversed(self.tables.rows(trigger).values())]
+        rows += [each.row for each in self.dropped if each.row.trigger == trigger]
+        if name := next(filter(None, (getattr(row, "name", "").strip() for row in rows)), None):
+            return name
+        volume = self.triggers.get(trigger)
+        return f"{volume.shape} on {self.map_name(volume.map)}" if volume else "unknown trigger"

@@ -1,0 +1,67 @@
+"""What the pytest fixtures hand out: fresh bots and probes, on numbered accounts."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from itertools import count
+from typing import Any
+
+from wowprobe.checks.inputs import Inputs
+from wowprobe.checks.run import Options, Run
+from wowprobe.client.bot import Bot
+from wowprobe.client.temporary import Access, temporary_bot
+from wowprobe.config.suite import SuiteEntry
+from wowprobe.config.toml import convert
+from wowprobe.errors import InputError
+from wowprobe.sweeping.model import Result
+from wowprobe.text import printable
+
+
+class Testbed:
+    """For one test. It takes accounts in turn, from number `first`; `stack` ends their sessions."""
+
+    __test__ = False
+
+    def __init__(
+        self, stack: AsyncExitStack, access: Access, account: str, inputs: Inputs, first: int = 1
+    ) -> None:
+        self._stack, self._access, self._inputs = stack, access, inputs
+        self._accounts = (f"{account}{number}" for number in count(first))
+        self._for_checks: list[str] = []
+
+    async def bots(self, number: int, **options: Any) -> list[Bot]:
+        """New characters, each on an account of its own. Keywords go to `wowprobe.login`."""
+        options = {"data": self._inputs.data if self._inputs.triggers else None, **options}
+        sessions = [
+            temporary_bot(self._access, next(self._accounts), **options) for _ in range(number)
+        ]
+        entered = await asyncio.gather(
+            *map(self._stack.enter_async_context, sessions), return_exceptions=True
+        )
+        for bot in entered:
+            if isinstance(bot, BaseException):
+                raise bot
+        return [bot for bot in entered if isinstance(bot, Bot)]
+
+    async def probe(self, *ids: int, check: bool = True, **entry: Any) -> list[Result[Any]]:
+        """Probe these triggers, or all of the tables. Keywords are those of a suite's entry.
+
+        Unless `check` is off, a failure raises AssertionError with its explanation.
+        """
+        if not self._inputs.triggers:
+            raise InputError("Probes need the game's data. Give --wow-data, or set `data`.")
+        if entry and not ids:
+            raise InputError(f"{', '.join(entry)} goes with the id of a trigger.")
+        suite = [convert({"trigger": id, **entry}, SuiteEntry, "probe()") for id in ids if entry]
+        run = Run("portals", self._inputs, Options(ids, [e.name for e in suite], suite=suite))
+        while len(self._for_checks) < max((each.accounts for each in run.checks), default=1):
+            self._for_checks.append(next(self._accounts))
+        report = await run.start(self._access, self._for_checks)
+        if check and not report.passed:
+            trouble = [r for r in report.results if r.is_trouble or report.showed_nothing]
+            lines = [
+                line
+                for r in trouble
+                for line in (f"{run.kind.label(r.check)} {r.status}: {r.message}", *r.explanation())
+            ]
+            raise AssertionError("\n".join(map(printable, lines or [report.stopped or ""])))
+        return report.results

@@ -1,0 +1,107 @@
+"""Bringing a bot face to face with an NPC, for any kind of sweep that talks to one."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from wowprobe.checks.inputs import Inputs
+from wowprobe.client.world.objects.kinds import Creature
+from wowprobe.client.world.objects.sight import REACH
+from wowprobe.dbc import GameData
+from wowprobe.errors import ActionError, IgnoredError
+from wowprobe.serverdb.creatures import FactionTemplate, Npc, Spawn
+from wowprobe.serverdb.model import Team
+from wowprobe.sweeping.worker import SetupError, Worker
+
+_MOST_SPAWNS = 3
+_MOST_JUMPS = 3
+_PLAYERS, _ALLIANCE, _HORDE = 1, 2, 4
+
+
+class Factions:
+    """Whom an NPC will talk to. GM mode does not change that."""
+
+    def __init__(self, inputs: Inputs, from_tables: Mapping[int, FactionTemplate]) -> None:
+        data = inputs.data
+        table = data.table("FactionTemplate") if isinstance(data, GameData) else None
+        self._templates = from_tables or {
+            row["id"]: FactionTemplate(row["faction"], row["enemies"]) for row in table or ()
+        }
+
+    def knows(self, template: int) -> bool:
+        return template in self._templates
+
+    def team(self, template: int) -> Team | None:
+        """The one side that it is no enemy of, if there is just one."""
+        teams: dict[int, Team] = {_HORDE: "alliance", _ALLIANCE: "horde"}
+        return teams.get(self._enemies(template) & (_ALLIANCE | _HORDE))
+
+    def is_enemy_of_all(self, template: int) -> bool:
+        enemies = self._enemies(template)
+        return bool(enemies & _PLAYERS or (enemies & _ALLIANCE and enemies & _HORDE))
+
+    async def make_neutral(self, worker: Worker, template: int) -> None:
+        """So that it neither shuns the bot nor gives it a discount."""
+        if self.knows(template) and (faction := self._templates[template].faction):
+            with suppress(ActionError):  # most factions have no reputation
+                await worker.gm.set_reputation(faction, 0)
+
+    def _enemies(self, template: int) -> int:
+        return self._templates[template].enemies if self.knows(template) else 0
+
+
+def why_unvisitable(npc: Npc) -> str | None:
+    return None if npc.spawns else "No row of `creature` spawns it."
+
+
+async def visit(worker: Worker, npc: Npc) -> Creature:
+    """Stand beside it, in GM mode. Raises SetupError, for a skip, if it is not there to talk to."""
+    if (found := _nearest(worker, npc)) and found.distance < REACH - 1 and _is_free(found):
+        return found
+    reasons = []
+    for spawn in npc.spawns[:_MOST_SPAWNS]:
+        try:
+            found = await _go(worker, npc, spawn)
+        except IgnoredError as error:
+            reasons.append(str(error))
+            continue
+        if found and found.distance <= REACH and _is_free(found):
+            return found
+        reasons.append(_why_not(found, spawn))
+    raise SetupError("not-there", reasons[0], by_design=True)
+
+
+async def _go(worker: Worker, npc: Npc, spawn: Spawn) -> Creature | None:
+    await worker.gm.go(spawn.position)
+    if not _nearest(worker, npc):
+        await worker.bot.barrier()
+    for _ in range(_MOST_JUMPS):  # it may wander or patrol
+        found = _nearest(worker, npc)
+        if found and found.distance < REACH - 1:
+            break
+        if found and found.position:
+            await worker.gm.go(found.position)
+            continue
+        with suppress(ActionError):
+            await worker.gm.go_to_spawn(spawn.guid)
+        await worker.bot.barrier()
+        if not _nearest(worker, npc):
+            break
+    return _nearest(worker, npc)
+
+
+def _nearest(worker: Worker, npc: Npc) -> Creature | None:
+    found = worker.bot.objects.nearest("creature", entry=npc.entry)
+    return found if isinstance(found, Creature) else None
+
+
+def _is_free(creature: Creature) -> bool:
+    return creature.is_alive and not creature.in_combat
+
+
+def _why_not(found: Creature | None, spawn: Spawn) -> str:
+    if found is None:
+        hint = f" That depends on {spawn.depends_on}." if spawn.depends_on else ""
+        return f"Its spawn {spawn.guid} is not in the world now.{hint}"
+    if not _is_free(found):
+        return f"Its spawn {spawn.guid} is {'in a fight' if found.is_alive else 'dead'}."
+    return f"Its spawn {spawn.guid} moves too fast to be reached."

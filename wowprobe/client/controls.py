@@ -1,0 +1,112 @@
+"""What wowprobe's own layers need of a Bot, beyond what scripts get. Nothing here is public."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from wowprobe.client.bot import Bot
+from wowprobe.client.events import Event
+from wowprobe.client.gm import Gm
+from wowprobe.client.stream import Stop
+from wowprobe.client.world.movement.checker import Mode
+from wowprobe.client.world.movement.state import Gait
+from wowprobe.client.world.movement.travel import Travel
+from wowprobe.client.world.movement.walker import WalkEnd
+from wowprobe.cores import Core
+from wowprobe.position import Point
+from wowprobe.triggers.latch import ExitLatch
+
+TRAVEL_MESSAGES = frozenset(name for name, _ in Travel._handlers)
+"""Those by which a server moves the bot, or keeps it out."""
+
+
+class Controls:
+    """It holds no state, so make one wherever it is needed."""
+
+    __slots__ = ("_bot", "_session", "_world")
+
+    def __init__(self, bot: Bot) -> None:
+        self._bot, self._world, self._session = bot, bot._world, bot._session
+
+    @property
+    def gm(self) -> Gm:
+        return Gm(self._bot)
+
+    @property
+    def core(self) -> Core:
+        return self._session.core
+
+    @property
+    def timeout(self) -> float:
+        return self._session.timeout
+
+    def now(self) -> float:
+        return self._session.now()
+
+    def check_open(self) -> None:
+        """Raise why the session has ended, if it has."""
+        self._session.check_open()
+
+    def at_close(self, callback: Callable[[], object]) -> Stop:
+        closing = self._session.on_close
+        closing.append(callback)
+
+        def stop() -> None:
+            with suppress(ValueError):
+                closing.remove(callback)
+
+        return stop
+
+    def emit(self, event: Event) -> None:
+        self._session.emit(event)
+
+    @property
+    def unread(self) -> Counter[str]:
+        """By name: the messages that could not be decoded or handled."""
+        return self._session.unread.copy()
+
+    @property
+    def is_on_map(self) -> bool:
+        """False between maps."""
+        return self._world.body.ready
+
+    @property
+    def placed_at(self) -> float:
+        """When the server last said where the bot is; minus infinity if it has not."""
+        return self._world.body.jumped_at
+
+    @property
+    def is_walking(self) -> bool:
+        return self._world.walker.busy
+
+    @property
+    def is_halted(self) -> bool:
+        """Whether a trigger is about to be sent, or has yet to be answered."""
+        return self._world.body.gait is Gait.HALTED
+
+    @property
+    def latch(self) -> ExitLatch:
+        return self._world.checker.latch
+
+    @property
+    def triggers_sent(self) -> int:
+        return self._world.checker.sent
+
+    def send_triggers(self, mode: Mode) -> None:
+        self._world.checker.mode = mode
+
+    async def walk(self, route: Iterable[Point]) -> WalkEnd:
+        """As `Bot.walk_to`, with no wait for the objects around."""
+        return await self._world.walker.walk(route, sight=False)
+
+    async def round_trip(self) -> None:
+        """Through the server's tick. A ping would show only its network thread."""
+        await self._world.barrier.round_trip()
+
+    async def read(self) -> None:
+        """Wait until the server has acted on all that was sent."""
+        await self._world.barrier.read()
+
+    async def settle(self) -> None:
+        """As `Bot.barrier`, with no wait for the objects around."""
+        await self._world.barrier.settle(sight=False)

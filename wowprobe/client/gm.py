@@ -1,0 +1,126 @@
+"""Setting a bot up by GM commands, in the same words on every core.
+
+Each call returns when the bot's state shows it, and raises ActionError if that did not come about.
+"""
+
+from collections.abc import Callable
+
+from wowprobe.client.bot import Bot
+from wowprobe.cores import get_core
+from wowprobe.cores.traits import Commands
+from wowprobe.errors import IgnoredError, RefusedError, UnsupportedError
+from wowprobe.position import Position
+
+_CLOSE = 0.1
+"""Yards."""
+
+
+class Gm:
+    def __init__(self, bot: Bot) -> None:
+        self._bot, self._world, self._session = bot, bot._world, bot._session
+
+    @property
+    def _commands(self) -> Commands:
+        return self._session.core.commands
+
+    async def run(self, *lines: str) -> list[str]:
+        """As `Bot.command`, with no wait for the objects around."""
+        return await self._world.commands.run(*lines, sight=False)
+
+    def is_unavailable(self, error: RefusedError) -> bool:
+        """Whether a command failed because there is none such, or for lack of rights."""
+        return self._world.commands.is_unavailable(error)
+
+    async def ask_core(self) -> str | None:
+        """The core that the server says it is. If the bot's was a guess, it is this from now on."""
+        name = await self._world.commands.ask_core()
+        if name and self._session.core.is_guess:
+            self._session.core = get_core(name, self._session.build)
+        return name
+
+    async def check_rights(self) -> None:
+        await self.run(self._mode(True), self._commands.level.format(by=0))
+
+    async def set_mode(self, on: bool) -> None:
+        await self.run(self._mode(on))
+
+    async def go(
+        self, to: Position, *, gm: bool = True, level: int | None = None, protect: bool = False
+    ) -> None:
+        """Stand there, in or out of GM mode, at this level, and with `protect` safe from harm.
+
+        Another map is entered in GM mode, which no gate or limit stops. Setting the level also
+        resets experience, of which exploring gives some.
+        """
+        bot, commands = self._bot, self._commands
+        as_gm = gm or to.map != bot.position.map
+        first = [self._mode(as_gm)]
+        if level is not None:
+            first.append(commands.level.format(by=level - bot.me.level))
+        if protect and commands.invulnerable:
+            first.append(commands.invulnerable)
+        go = commands.go.format(map=to.map, x=to.x, y=to.y, z=to.z)
+        await self.run(*first, go)
+        if bot.position.distance_to(to) > _CLOSE:
+            raise IgnoredError(
+                f"`{go}` left the bot at {bot.position}. No GM command leads into a battleground,"
+                " nor into a map that the server lacks."
+            )
+        if as_gm and not gm:
+            await self.set_mode(False)
+
+    async def go_to_spawn(self, guid: int) -> None:
+        """To where the creature of this row of `creature` is now."""
+        await self.run(self._commands.go_to_spawn.format(guid=guid))
+
+    async def die(self) -> None:
+        await self._on_self(self._commands.die, lambda: not self._bot.me.is_alive)
+
+    async def revive(self) -> None:
+        await self._on_self(self._commands.revive, lambda: self._bot.me.is_alive)
+
+    async def add_money(self, copper: int) -> None:
+        me, command = self._bot.me, self._commands.add_money.format(copper=copper)
+        had = me.money
+        await self._on_self(command, lambda: me.money == had + copper)
+
+    async def add_item(self, item: int, count: int = 1) -> None:
+        inventory, command = self._bot.inventory, self._commands.add_item
+        had = inventory.count(item)
+        await self._on_self(
+            command.format(item=item, count=count), lambda: inventory.count(item) > had
+        )
+
+    async def add_aura(self, spell: int) -> None:
+        command = self._commands.add_aura.format(spell=spell)
+        await self._on_self(command, lambda: any(a.spell == spell for a in self._bot.me.auras))
+
+    async def add_quest(self, quest: int) -> None:
+        command = self._commands.add_quest.format(quest=quest)
+        await self._on_self(command, lambda: quest in self._bot.quests.log)
+
+    async def reward_quest(self, quest: int) -> None:
+        """Have a quest count as handed in."""
+        commands = self._commands
+        if commands.reward_quest is None:
+            raise UnsupportedError(f"No GM command of this core hands in quest {quest}.")
+        await self.add_quest(quest)
+        await self.run(commands.complete_quest.format(quest=quest))
+        command = commands.reward_quest.format(quest=quest)
+        await self._on_self(command, lambda: quest not in self._bot.quests.log)
+
+    async def set_reputation(self, faction: int, value: int) -> None:
+        command = self._commands.set_reputation.format(faction=faction, value=value)
+        await self._on_self(command, lambda: True)
+
+    def _mode(self, on: bool) -> str:
+        return self._commands.gm.format(switch="on" if on else "off")
+
+    async def _on_self(self, command: str, has_worked: Callable[[], object]) -> None:
+        """Commands act on the selection, and some need one."""
+        me = self._bot.me
+        if me.target_guid != me.guid:
+            self._bot.send("CMSG_SET_SELECTION", guid=me.guid)
+        said = " ".join(await self.run(command)) or "The server gave no reason."
+        if not has_worked():
+            raise IgnoredError(f"`{command}` had no effect. {said}")

@@ -1,0 +1,1 @@
+"""The bot's own character: its fields, items, spells, fights and death."""

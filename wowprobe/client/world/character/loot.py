@@ -1,0 +1,128 @@
+"""The loot window."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from wowprobe.client.requests import always, cannot
+from wowprobe.client.world.character.reach import why_silent
+from wowprobe.client.world.objects.sight import Target, guid_of
+from wowprobe.client.world.subject import Subject, handles
+from wowprobe.protocol import reasons
+from wowprobe.protocol.guid import Guid
+
+if TYPE_CHECKING:
+    from wowprobe.client.world import World
+
+_OPENED, _CLOSED = "SMSG_LOOT_RESPONSE", "SMSG_LOOT_RELEASE_RESPONSE"
+_FREE = (0, 4)
+
+
+@dataclass(frozen=True, slots=True)
+class Drop:
+    slot: int
+    entry: int
+    count: int
+    is_free: bool
+    """Whether the bot may take it. If not, it is rolled for or is a master looter's to give."""
+
+
+@dataclass(frozen=True, slots=True)
+class Spoils:
+    source: Guid
+    money: int
+    drops: tuple[Drop, ...]
+
+
+class Loot(Subject):
+    def __init__(self, world: "World") -> None:
+        super().__init__(world)
+        self.window: Spoils | None = None
+        """What is left in the open window. A spell that opens a chest opens it too."""
+
+    async def open(self, source: Target) -> Spoils:
+        """A corpse within reach, or an item of the bot's that holds something."""
+        guid = Guid(guid_of(source))
+        name = self._world.objects.get(guid) or repr(guid)
+
+        def refusal(loot: Any) -> reasons.Reason | None:
+            return None if loot.kind else reasons.LOOT.of(self._session.build, loot.reason)
+
+        def turned_away(message: Any) -> reasons.Reason | None:
+            why = why_silent(self._world, guid) or "it has no loot for the bot"
+            return reasons.Reason(why) if message.guid == guid else None
+
+        request, fields = "CMSG_LOOT", {"guid": int(guid)}
+        if guid.kind == "item":
+            bag, slot = self._world.inventory.place_of(guid)
+            request, fields = "CMSG_OPEN_ITEM", {"bag": bag, "slot": slot}
+        await self.close()
+        refusals = {_OPENED: refusal, _CLOSED: turned_away, **self._world.inventory.refusals}
+        reply = await self._world.requests.ask(
+            f"loot {name}", request, fields, {_OPENED: always}, refusals=refusals
+        )
+        return _spoils(reply.fields)
+
+    async def take(self, drop: Drop) -> None:
+        self._open_window()
+        await self._world.requests.ask(
+            f"take item {drop.entry}",
+            "CMSG_AUTOSTORE_LOOT_ITEM",
+            {"slot": drop.slot},
+            {"SMSG_LOOT_REMOVED": lambda removed: removed.slot == drop.slot},
+            refusals=self._world.inventory.refusals,
+        )
+
+    async def take_money(self) -> int:
+        """Returns the copper that lay there. A group shares it."""
+        if money := self._open_window().money:
+            answers = {"SMSG_LOOT_CLEAR_MONEY": always}
+            await self._world.requests.ask("take the money", "CMSG_LOOT_MONEY", {}, answers)
+        return money
+
+    async def close(self) -> None:
+        if self.window is not None:
+            guid, self.window = self.window.source, None
+            await self._world.requests.tell("CMSG_LOOT_RELEASE", guid=guid)
+
+    async def take_all(self, source: Target | None = None) -> Spoils:
+        """Take all that is free from `source`, or from the open window, and close it."""
+        spoils = self._open_window() if source is None else await self.open(source)
+        free = tuple(drop for drop in spoils.drops if drop.is_free)
+        try:
+            await self.take_money()
+            for drop in free:
+                await self.take(drop)
+        finally:
+            if self._session.error is None:
+                await self.close()
+        return replace(spoils, drops=free)
+
+    def _open_window(self) -> Spoils:
+        if self.window is None:
+            raise cannot("take loot", "no loot window is open")
+        return self.window
+
+    @handles(_OPENED)
+    def _on_opened(self, loot: Any) -> None:
+        self.window = _spoils(loot) if loot.kind else None
+
+    @handles(_CLOSED)
+    def _on_closed(self, message: Any) -> None:
+        if self.window is not None and self.window.source == message.guid:
+            self.window = None
+
+    @handles("SMSG_LOOT_REMOVED")
+    def _on_taken(self, removed: Any) -> None:
+        if self.window is not None:
+            left = tuple(drop for drop in self.window.drops if drop.slot != removed.slot)
+            self.window = replace(self.window, drops=left)
+
+    @handles("SMSG_LOOT_CLEAR_MONEY")
+    def _on_money_taken(self, message: Any) -> None:
+        if self.window is not None:
+            self.window = replace(self.window, money=0)
+
+
+def _spoils(loot: Any) -> Spoils:
+    drops = (Drop(d.slot, d.entry, d.count, d.access in _FREE) for d in loot.drops)
+    return Spoils(Guid(loot.guid), loot.money, tuple(drops))

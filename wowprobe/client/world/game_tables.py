@@ -1,0 +1,96 @@
+"""The names of spells, skills and factions, where the game data has their tables."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary, proxy
+
+from wowprobe.client.world.areas import AreaMap
+from wowprobe.dbc import GameData
+from wowprobe.dbc.layouts import Column, Layout
+from wowprobe.dbc.sources import TABLES
+from wowprobe.dbc.table import Table
+from wowprobe.errors import InputError
+from wowprobe.log import log
+from wowprobe.protocol.builds import Build
+
+
+class SpellRow(NamedTuple):
+    name: str
+    rank: str
+    cooldown: float
+
+
+class FactionRow(NamedTuple):
+    id: int
+    name: str
+    starts: tuple[tuple[int, int, int], ...]
+    """A mask of races, a mask of classes, and the standing that those start with."""
+
+
+class GameTables:
+    """Each table is read on first use, once for all bots. A missing one is empty."""
+
+    def __init__(self, data: GameData | None, build: Build) -> None:
+        self._data, self._build = data, build
+        self.areas = AreaMap()
+
+    @cached_property
+    def spells(self) -> Mapping[int, SpellRow]:
+        b = self._build
+        name, cooldown = b.pick(120, 127, 136), b.pick(19, 23, 29)
+        rows = self._rows(
+            "Spell",
+            b.pick(173, 216, 234),
+            Column(name, "localized"),
+            Column(name + b.pick(9, 17, 17), "localized"),
+            Column(cooldown, "int"),
+            Column(cooldown + 1, "int"),
+        )
+        return {id: SpellRow(name, rank, max(ms) / 1000) for id, name, rank, *ms in rows}
+
+    @cached_property
+    def skills(self) -> Mapping[int, str]:
+        rows = self._rows("SkillLine", self._build.pick(22, 38, 56), Column(3, "localized"))
+        return {row[0]: row[1] for row in rows}
+
+    @cached_property
+    def factions(self) -> Mapping[int, FactionRow]:
+        """By place in the server's list of reputations."""
+        b = self._build
+        numbers = (Column(field, "int") for field in range(1, 14))
+        name = Column(b.pick(19, 19, 23), "localized")
+        return {
+            index: FactionRow(id, name, tuple(zip(rest[:4], rest[4:8], rest[8:], strict=True)))
+            for id, name, index, *rest in self._rows("Faction", b.pick(37, 53, 57), name, *numbers)
+            if index >= 0
+        }
+
+    def spell_name(self, spell: int) -> str | None:
+        row = self.spells.get(spell)
+        return row.name if row else None
+
+    def area_name(self, area: int | None) -> str | None:
+        row = self._data.areas.get(area) if self._data and area else None
+        return row.name if row else None
+
+    def _rows(self, name: str, fields: int, *columns: Column) -> list[list[Any]]:
+        content = self._data and self._data.read(f"{TABLES}/{name}.dbc")
+        if not content:
+            return []
+        named = {str(i): column for i, column in enumerate((Column(0, "int"), *columns))}
+        try:
+            table = Table(content, f"{name}.dbc", [Layout(self._build, fields, named)])
+            return [list(row.values()) for row in table]
+        except InputError as error:  # names are a convenience, and this may be inside a handler
+            log.warning("Going on without a table's names", reason=str(error))
+            return []
+
+
+_shared: WeakKeyDictionary[GameData, GameTables] = WeakKeyDictionary()
+
+
+def game_tables(data: GameData | None, build: Build) -> GameTables:
+    if data is None:
+        return GameTables(None, build)
+    return _shared.get(data) or _shared.setdefault(data, GameTables(proxy(data), build))

@@ -1,0 +1,1 @@
+"""Where the bot is, how it moves, and how far the server has got with what it sent."""

@@ -1,0 +1,1 @@
+"""Dealing with NPCs: gossip, vendors, trainers and quests."""

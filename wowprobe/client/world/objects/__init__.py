@@ -1,0 +1,1 @@
+"""The objects in sight: their kinds, names, motion and auras."""

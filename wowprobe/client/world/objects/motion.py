@@ -1,0 +1,129 @@
+"""How the objects in sight move."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from wowprobe.client.ticker import TICK
+from wowprobe.client.world.movement.body import check_place
+from wowprobe.client.world.movement.path import Path
+from wowprobe.client.world.objects.kinds import Unit, WorldObject
+from wowprobe.client.world.subject import Subject, family, handles
+from wowprobe.errors import ProtocolError
+from wowprobe.protocol.messages import paths
+from wowprobe.protocol.messages.movement import MOVES, OBSERVED_MOVES, Move
+from wowprobe.protocol.update_blocks import Placement, speed_names
+from wowprobe.protocol.wire import MAX_COUNT
+
+if TYPE_CHECKING:
+    from wowprobe.client.world import World
+
+_MODES = {"SMSG_SPLINE_MOVE_SET_RUN_MODE": False, "SMSG_SPLINE_MOVE_SET_WALK_MODE": True}
+
+
+class Motion(Subject):
+    def __init__(self, world: "World") -> None:
+        super().__init__(world)
+        self._objects = world.objects._by_guid
+        self._cyclic = paths.cyclic_flag(world.session.build)
+
+    def place(self, obj: WorldObject, placement: Placement) -> None:
+        info, spline = placement.info, placement.spline
+        if info is None:
+            aboard = placement.aboard
+            obj._place = (*aboard[:3], aboard[6]) if aboard else placement.pose
+            return
+        obj._place = info
+        if isinstance(obj, Unit):
+            obj._speeds = placement.speeds or ()
+            obj.is_walking = bool(info.flags & self._world.body.flag.walking)
+        # The first and last points only shape the curve. On a transport, all are relative to it.
+        if spline is not None and len(spline.points) > 3 and info.transport is None:
+            start = self._session.now() - spline.elapsed_ms / 1000
+            cyclic = bool(spline.flags & self._cyclic)
+            points = spline.points[1 : -2 if cyclic else -1]
+            duration = spline.duration_ms / 1000
+            obj._place = Path(points, start, duration, cyclic=cyclic, facing=spline.final_angle)
+
+    def meeting_point(self, obj: WorldObject) -> tuple[float, ...] | None:
+        """Where on its spline the running bot would come upon it; None if it is on none."""
+        path, body, now = obj._place, self._world.body, self._session.now()
+        if not isinstance(path, Path) or not body.speeds["run"] > 0:
+            return None
+        point = path.pose(now)[:3]
+        for _ in range(10):
+            point = path.pose(now + TICK + math.dist(body.point, point) / body.speeds["run"])[:3]
+        return point
+
+    def halt(self, obj: WorldObject) -> None:
+        if isinstance(obj._place, Path):
+            obj._place = obj._place.pose(self._session.now())
+
+    @handles(*(MOVES.keys() - {"MSG_MOVE_HEARTBEAT"}), *OBSERVED_MOVES)
+    def _on_move(self, move: Move) -> None:
+        if (obj := self._objects.get(move.guid)) is not None:
+            obj._place = move.info
+
+    @handles("MSG_MOVE_HEARTBEAT")
+    def _on_heartbeat(self, move: Move) -> None:
+        if (obj := self._objects.get(move.guid)) is not None:
+            obj._place = move.info
+        elif move.guid == self._world.guid:
+            self._world.travel.put_back(move.info)
+
+    @handles("SMSG_MONSTER_MOVE")
+    def _on_spline(self, move: Any) -> None:
+        obj, own, route = self._objects.get(move.guid), move.guid == self._world.guid, move.route
+        if obj is None and not own:
+            return
+        points, facing = paths.route_points(self._session.build, move), move.final_angle
+        if facing is None and points[0] == points[-1]:
+            before = self._world.body.position if obj is None else obj.position
+            facing = before.facing if before else None
+        path = Path(
+            points,
+            self._session.now(),
+            route.duration_ms / 1000 if route else 0.0,
+            cyclic=bool(route and route.flags & self._cyclic),
+            facing=facing,
+        )
+        if obj is None:
+            check_place(facing or 0.0, *(value for point in points for value in point))
+            self._world.ride.begin(path, move.id)
+        else:
+            obj._place = path
+
+    @handles(*paths.BUNDLES)
+    def _on_bundle(self, bundle: Any) -> None:
+        session = self._session
+        for number, (opcode, body) in enumerate(paths.bundled(bundle.content)):
+            name = session.codec.server.name_of(opcode)
+            if "COMPRESSED" in name or name in paths.BUNDLES:
+                raise ProtocolError("A bundle of moves holds a compressed message or a bundle.")
+            if number == MAX_COUNT:
+                raise ProtocolError(
+                    f"A bundle of moves holds more than the limit of {MAX_COUNT:,}."
+                )
+            session.receive(opcode, body)
+
+    @handles("SMSG_SPLINE_MOVE_ROOT")
+    def _on_root(self, message: Any) -> None:
+        if (obj := self._objects.get(message.guid)) is not None:
+            self.halt(obj)
+
+    def _on_mode(self, message: Any, walking: bool) -> None:
+        if isinstance(unit := self._objects.get(message.guid), Unit):
+            unit.is_walking = walking
+
+    def _on_speed(self, message: Any, kind: str) -> None:
+        if isinstance(unit := self._objects.get(message.guid), Unit):
+            speeds = {**unit.speeds, kind: message.speed}
+            unit._speeds = tuple(speeds.get(name, 0.0) for name in speed_names(self._session.build))
+            unit._place = message.get("info") or unit._place
+        elif message.guid == self._world.guid and 0 <= message.speed < math.inf:
+            self._world.walker.catch_up()
+            self._world.body.speeds[kind] = message.speed
+
+    _handlers = (
+        *family(_on_mode, _MODES),
+        *family(_on_speed, paths.SPLINE_SPEEDS | paths.PLAYER_SPEEDS),
+    )

@@ -1,0 +1,1 @@
+"""Chat, GM commands, groups and friends."""

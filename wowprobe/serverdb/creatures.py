@@ -1,0 +1,119 @@
+"""Creatures and their spawns, in the same words for every core."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wowprobe.position import Position
+from wowprobe.protocol.builds import Build
+from wowprobe.protocol.fields import update_fields
+from wowprobe.serverdb.catalog import Known
+from wowprobe.serverdb.model import Origin
+from wowprobe.serverdb.records import Record, newest, records
+from wowprobe.serverdb.sql.store import Store
+
+REQUIRED = {
+    "creature_template": Known(
+        "entry patch",
+        "npcflag npcflags npc_flags faction factionalliance vendor_id vendortemplateid",
+        texts="name ai_name ainame script_name scriptname",
+        wide=True,
+    ),
+    "creature": Known(
+        "guid",
+        "id id1 id2 map patch_min patch_max spawn_flags npcflag",
+        "position_x position_y position_z",
+        wide=True,
+    ),
+}
+DETAILS = {
+    "game_event_creature": "guid",
+    "pool_creature": "guid",
+    "faction_template": "hostile_mask",
+}
+_DISABLED = 0x2
+"""Of vmangos's `spawn_flags`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Spawn:
+    guid: int
+    position: Position
+    depends_on: str | None
+    """What may keep it out of the world, in words."""
+    flags: int
+    """NPC flags that replace the template's, unless 0."""
+
+
+@dataclass(frozen=True, slots=True)
+class Npc:
+    entry: int
+    name: str
+    faction: int
+    """The id of a faction template."""
+    is_scripted: bool
+    spawns: tuple[Spawn, ...]
+    """Those that are always there come first."""
+    origin: Origin
+
+
+class FactionTemplate(NamedTuple):
+    faction: int
+    enemies: int
+    """A mask: 1 for all players, 2 for the Alliance, 4 for the Horde."""
+
+
+def templates(store: Store, patch: int) -> dict[int, Record]:
+    return newest(records(store, "creature_template"), "entry", "patch", patch)
+
+
+def npcs_with_role(
+    store: Store, rows: Mapping[int, Record], role: str, build: Build, patch: int
+) -> dict[int, Npc]:
+    """Each with the spawns that have this NPC flag."""
+    flag, found = update_fields(build).npc_roles[role], {}
+    spawned = _spawns(store, patch)
+    for entry, row in rows.items():
+        flags = row.integer("npcflag", 0) | row.integer("npcflags", 0)
+        spawns = [spawn for spawn in spawned[entry] if (spawn.flags or flags) & flag]
+        if spawns or flags & flag:
+            spawns.sort(key=lambda spawn: (spawn.depends_on is not None, spawn.position.map))
+            found[entry] = Npc(
+                entry,
+                row.text("name"),
+                row.integer("faction", 0) or row.integer("factionalliance", 0),
+                bool(row.text("ai_name") or row.text("script_name")),
+                tuple(spawns),
+                row.origin,
+            )
+    return found
+
+
+def faction_templates(store: Store, build: Build) -> dict[int, FactionTemplate]:
+    """vmangos has them in a table; the other cores read the DBC."""
+    rows = newest(records(store, "faction_template"), "id", "build", build.number)
+    return {
+        id: FactionTemplate(row.integer("faction_id", 0), row.integer("hostile_mask"))
+        for id, row in rows.items()
+    }
+
+
+def _spawns(store: Store, patch: int) -> defaultdict[int, list[Spawn]]:
+    reasons = {row.integer("guid"): "a pool" for row in records(store, "pool_creature")}
+    for row in records(store, "game_event_creature"):
+        event = row.integer("event", 0) or row.integer("evententry", 0)
+        reasons[row.integer("guid")] = f"game event {abs(event)}"
+    found: defaultdict[int, list[Spawn]] = defaultdict(list)
+    for row in sorted(records(store, "creature"), key=lambda row: row.integer("guid")):
+        if not row.integer("patch_min", 0) <= patch <= row.integer("patch_max", patch):
+            continue
+        guid, point = row.integer("guid"), (row.real(f"position_{axis}") for axis in "xyz")
+        reason = reasons.get(guid)
+        if row.integer("id2", 0):
+            reason = reason or "a choice among several entries"
+        if row.integer("spawn_flags", 0) & _DISABLED:
+            reason = "a script"
+        spawn = Spawn(guid, Position(row.integer("map"), *point), reason, row.integer("npcflag", 0))
+        found[row.integer("id1", 0) or row.integer("id", 0)].append(spawn)
+    return found

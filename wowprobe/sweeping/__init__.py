@@ -1,0 +1,1 @@
+"""Runs a sweep of any kind: accounts, retries, crash blame, recordings, baselines, results."""

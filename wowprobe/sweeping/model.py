@@ -1,0 +1,197 @@
+"""The words of a sweep: a check, its result, and the report of a run."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar
+
+from wowprobe.client.events import jsonable
+from wowprobe.errors import ServerError
+from wowprobe.serverdb.model import Team
+from wowprobe.sweeping.pictures import Picture
+
+REPORT_FORMAT = 1
+
+Status = Literal["passed", "failed", "flaky", "skipped", "error"]
+Key = tuple[int, str]
+
+
+@dataclass(frozen=True)
+class Check:
+    """One case of one subject. A kind adds what it needs to try that."""
+
+    id: int
+    case: str
+    skip: str | None = field(default=None, kw_only=True)
+    """Why it cannot be tried."""
+
+    @property
+    def key(self) -> Key:
+        return (self.id, self.case)
+
+    @property
+    def team(self) -> Team | None:
+        """Of the character that tries it; None if either will do."""
+        return None
+
+    @property
+    def accounts(self) -> int:
+        """How many it needs at once."""
+        return 1
+
+
+C = TypeVar("C", bound=Check)
+
+
+@dataclass(frozen=True)
+class Cause:
+    code: str
+    stage: int
+    """The number of the stage that it breaks, for a kind that has stages."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    state: Literal["ok", "broke", "not reached"]
+    evidence: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Change:
+    """A difference from the baseline."""
+
+    id: int
+    case: str
+    message: str
+
+
+@dataclass
+class Result(Generic[C]):
+    check: C
+    status: Status
+    message: str
+    """What was seen and, for a failure, the text of the likeliest cause."""
+    causes: tuple[Cause, ...] = ()
+    """The likeliest first."""
+    stages: tuple[Stage, ...] = ()
+    seen: dict[str, Any] | None = None
+    """What a baseline keeps of it, as JSON holds it. Each key is a few words."""
+    changes: tuple[Change, ...] = ()
+    kind: str = ""
+    name: str = ""
+    """Its subject, in words."""
+    seconds: float = 0.0
+    rerun: str = ""
+    recording: str | None = None
+
+    @property
+    def id(self) -> int:
+        return self.check.id
+
+    @property
+    def case(self) -> str:
+        return self.check.case
+
+    @property
+    def cause(self) -> str | None:
+        return self.causes[0].code if self.causes else None
+
+    @property
+    def is_pass(self) -> bool:
+        return self.status in ("passed", "flaky")
+
+    @property
+    def is_trouble(self) -> bool:
+        return self.status in ("failed", "error")
+
+    @property
+    def is_discovery(self) -> bool:
+        """Whether it passed with nothing expected of it, so that what it showed is news."""
+        return False
+
+    def pictures(self) -> list[Picture]:
+        return []
+
+    def explanation(self) -> list[str]:
+        """What `message` leaves out: the evidence, the other causes and how to run it again."""
+        lines = []
+        for number, stage in enumerate(self.stages, 1):
+            lines.append(f"{number}. {stage.name}: {stage.state}")
+            lines += [f"     {evidence}" for evidence in stage.evidence]
+        if self.causes and self.status != "skipped":
+            lines.append(f"Cause: {self.cause}")
+            lines += [f"Less likely, {cause.code}: {cause.text}" for cause in self.causes[1:]]
+        if self.recording:
+            lines.append(f"Recording: {self.recording}")
+        if self.rerun:
+            lines.append(f"Run it again: {self.rerun}")
+        return lines
+
+    def as_check(self) -> dict[str, Any]:
+        """An item of a report's `checks`."""
+        names = ("kind", "id", "case", "name", "status", "cause", "message", "causes", "stages")
+        more = ("seconds", "rerun", "recording")
+        return {name: jsonable(getattr(self, name)) for name in (*names, *more)}
+
+    def to_json(self) -> dict[str, Any]:
+        return self.as_check()
+
+
+@dataclass
+class Report:
+    """The one model that the terminal, JSON, JUnit, Markdown and HTML all show."""
+
+    kind: str
+    noun: str
+    """What an id is of."""
+    server: str
+    build: int
+    results: list[Result[Any]]
+    seconds: float = 0.0
+    changes: list[Change] = field(default_factory=list)
+    stopped: str | None = None
+    """Why the run ended early."""
+
+    @property
+    def counts(self) -> Counter[Status]:
+        return Counter(result.status for result in self.results)
+
+    @property
+    def showed_nothing(self) -> bool:
+        return all(result.status == "skipped" for result in self.results)
+
+    def exit_code(self, *, strict: bool = False) -> int:
+        """The verdict on the run. If `strict`, it also fails when flaky, or when all is skipped."""
+        counts = self.counts
+        if self.stopped:
+            return ServerError.exit_code
+        if counts["failed"] or (strict and (counts["flaky"] or self.showed_nothing)):
+            return 1
+        return ServerError.exit_code if counts["error"] else 0
+
+    @property
+    def passed(self) -> bool:
+        """Whether it ran to its end, judged something, and found nothing wrong."""
+        return self.exit_code() == 0 and not self.showed_nothing
+
+    @property
+    def summary(self) -> str:
+        counts = self.counts
+        always: tuple[Status, ...] = ("passed", "failed")
+        rare: tuple[Status, ...] = ("flaky", "skipped", "error")
+        shown = (*always, *(status for status in rare if counts[status]))
+        text = f"{', '.join(f'{counts[s]} {s}' for s in shown)} in {self.seconds:.1f} s"
+        return f"{text}: nothing was judged" if self.showed_nothing else text
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": REPORT_FORMAT,
+            "server": self.server,
+            "build": self.build,
+            "seconds": round(self.seconds, 2),
+            "stopped": self.stopped,
+            "counts": dict(self.counts),
+            "changes": jsonable(self.changes),
+            "checks": [result.as_check() for result in self.results],
+        }

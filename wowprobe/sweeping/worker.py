@@ -1,0 +1,123 @@
+"""One account of a sweep, and the temporary character that it has in the world."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AsyncExitStack, contextmanager
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from wowprobe.client.bot import Bot
+from wowprobe.client.controls import Controls
+from wowprobe.client.temporary import Access, temporary_bot
+from wowprobe.cores import Core
+from wowprobe.errors import (
+    ActionError,
+    LoginRefusedError,
+    RefusedError,
+    ServerError,
+    UnsupportedError,
+    WowprobeError,
+)
+from wowprobe.serverdb.model import Team
+
+T = TypeVar("T")
+
+_RACES = {"alliance": "human", "horde": "orc"}
+
+
+class SetupError(WowprobeError):
+    """Our preparations failed, which says nothing about the subject of the check."""
+
+    def __init__(self, code: str, message: str, *, by_design: bool = False) -> None:
+        super().__init__(message)
+        self.code = code
+        self.by_design = by_design
+        """Whether this check just cannot be made here, and so is skipped."""
+
+
+class Worker:
+    bot: Bot
+
+    def __init__(self, access: Access, account: str, login_options: Mapping[str, Any]) -> None:
+        self.account = account
+        self.traffic: list[str] = []
+        """The recording of the present session."""
+        self.used_up = False
+        """Whether the character has gained something that no command takes away for sure."""
+        self.acted_at = 0.0
+        """When it last did what its check is about. The latest is blamed for a crash."""
+        self._access, self._options = access, login_options
+        self._session: AsyncExitStack | None = None
+        self._kept: dict[Callable[..., Any], Any] = {}
+
+    @property
+    def team(self) -> str | None:
+        """That of the character which is fit for another check, if there is one."""
+        is_fit = self._session is not None and self.bot.online and not self.used_up
+        return self.bot.me.team if is_fit else None
+
+    def use_core(self, core: Core) -> None:
+        """For the logins to come."""
+        if not core.is_guess:
+            self._access = replace(self._access, core=core.name)
+
+    async def log_in(self, team: Team | None = None) -> None:
+        """Be in the world with a fit character of this side; with a new one, if need be."""
+        if self.team is not None and team in (None, self.team):
+            return
+        await self.log_out()
+        try:
+            await self._enter(team)
+        except ServerError as error:
+            if isinstance(error, LoginRefusedError):
+                raise
+            await self._enter(team)  # cmangos can lose a login that follows a logout at once
+
+    async def _enter(self, team: Team | None) -> None:
+        self.traffic, self.used_up, self._kept, session = [], False, {}, AsyncExitStack()
+        options = {
+            **self._options,
+            "race": _RACES[team or "alliance"],
+            "record": self.traffic.append,
+        }
+        entering = temporary_bot(self._access, self.account, **options)
+        self.bot = await session.enter_async_context(entering)
+        self._session, self.home = session, self.bot.position
+        self.controls = Controls(self.bot)
+        self.gm = self.controls.gm
+
+    async def log_out(self) -> None:
+        session, self._session = self._session, None
+        if session is not None:
+            await session.aclose()
+
+    def kept(self, make: Callable[["Worker"], T]) -> T:
+        """What a kind keeps about the present character. It is made once for each."""
+        if make not in self._kept:
+            self._kept[make] = make(self)
+        made: T = self._kept[make]
+        return made
+
+    def note_action(self) -> None:
+        self.acted_at = self.controls.now()
+
+    async def check_rights(self) -> None:
+        try:
+            await self.gm.check_rights()
+        except RefusedError as error:
+            level = self.controls.core.accounts.security
+            raise LoginRefusedError(
+                f"The account {self.account} lacks GM rights. {error} Give it level {level}, or"
+                " make accounts with `wowprobe accounts`."
+            ) from None
+
+    @contextmanager
+    def setting_up(self, code: str, *, by_design: bool = False) -> Iterator[None]:
+        """A command that fails in this block raises a SetupError."""
+        try:
+            yield
+        except (ActionError, UnsupportedError) as error:
+            if isinstance(error, RefusedError) and self.gm.is_unavailable(error):
+                level = self.controls.core.accounts.security
+                text = f"{error} It needs an account of level {level}."
+                raise SetupError("no-rights", text, by_design=by_design) from None
+            raise SetupError(code, str(error), by_design=by_design) from None
