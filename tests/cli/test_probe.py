@@ -35,7 +35,7 @@ def test_a_failure_exits_1_with_every_report_and_a_command_that_repeats_it(usual
     assert wowprobe("replay", bad["recording"]).code == 0
     again = wowprobe(*shlex.split(bad["rerun"])[1:], password="sandbox")
     assert again.code == 1
-    assert "3. The claim was sent, and the server could accept it: broke" in again.out
+    assert "3. The trigger was sent, and the server could accept it: broke" in again.out
 
 
 def test_a_baseline_is_saved_and_compared(usual, tmp_path):

@@ -8,6 +8,7 @@ from wowprobe.sandbox.world import VENDOR, Vendor, Ware
 
 
 async def at_vendor(bot, name="Grocer Gravel"):
+    await bot.command(".go xyz -8790 -137 83.5 0")
     vendor = await bot.objects.find("creature", name=name)
     await bot.objects.walk_to(vendor)
     return vendor

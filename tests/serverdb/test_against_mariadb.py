@@ -197,5 +197,5 @@ def test_each_failure_to_connect_says_why_without_the_password(server):
             ),
         ]:
             with pytest.raises(kind, match=words) as caught:
-                stored(url)
+                load_tables([url], build=VANILLA)
             assert "-word" not in str(caught.value)

@@ -30,9 +30,9 @@ message raises `UnsupportedError`. Any other opcode is counted and skipped.
 empty, the message is only decoded, for `wowprobe replay`, `bot.messages` and `bot.send`, and is \
 not counted as used.
 
-The layouts of 5875 follow vmangos's source, and most have met a real vmangos. Those of 8606 and \
-12340 follow the source of cmangos and AzerothCore, and have not met a live world server. Where \
-cores differ on one build, both forms are read.
+The layouts follow the source of vmangos (5875), cmangos (8606), and AzerothCore and TrinityCore \
+(12340). Those that the live tests use have met these servers. Where cores differ on one build, \
+both forms are read.
 
 This page is generated. After a change, run `python -m tests.support.message_table`.
 """
@@ -51,7 +51,8 @@ def users():
     for subject in _subclasses(Subject):
         inherited = {row for base in subject.__bases__ for row in getattr(base, "_handlers", ())}
         for name, _ in set(subject._handlers) - inherited:
-            found["server"][name].add(subject.__module__.rpartition(".")[2])
+            if "MSG_" in name:  # the others are signals between subjects
+                found["server"][name].add(subject.__module__.rpartition(".")[2])
     for order in (*speed_orders(WRATH).values(), *flag_orders(WRATH).values()):
         found["client"][order.ack].add("orders")
     for path in (ROOT / "wowprobe" / "client").rglob("*.py"):

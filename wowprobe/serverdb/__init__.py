@@ -6,7 +6,7 @@ from wowprobe.protocol.builds import Build
 from wowprobe.serverdb.catalog import Dataset, T
 from wowprobe.serverdb.model import ServerTables
 
-__all__ = ["ServerTables", "load_dataset", "load_tables"]
+__all__ = ["ServerTables", "load_change", "load_dataset", "load_tables"]
 
 
 def load_dataset(
@@ -24,6 +24,23 @@ def load_dataset(
     from wowprobe.serverdb.loader import load
 
     return load(dataset, sources, build, patch, core)
+
+
+def load_change(
+    dataset: Dataset[T],
+    sources: Sequence[str],
+    change: Sequence[str],
+    *,
+    build: Build,
+    patch: int | None = None,
+    core: str | None = None,
+) -> tuple[T, T]:
+    """The rows in force before and after `change` is applied on top of `sources`."""
+    before, after = (
+        load_dataset(dataset, each, build=build, patch=patch, core=core)
+        for each in (sources, [*sources, *change])
+    )
+    return before, after
 
 
 def load_tables(

@@ -147,7 +147,8 @@ def judge(probe: Probe, seen: Observation, volume: AreaTrigger, known: Knowledge
         for row in known.triggers.on_map(volume.map)
         if row is not volume and row.distance(*seen.parked.point) < _NEIGHBOURHOOD
     )
-    steps = stages(evidence(probe, seen, volume, known), broke)
+    effect = [] if seen.sent_at is None else [[f"{happened}."]]
+    steps = stages([*evidence(probe, seen, volume, known), *effect], broke)
     changes = tuple(
         Change(probe.id, probe.case, f"{happened}, but {why}.")
         for expected in probe.expectations

@@ -21,5 +21,6 @@ async def test_the_server_s_position_is_read_in_each_core_s_notation(core, numbe
     async def run(command):
         return [HEAD, numbers]
 
-    pilot = SimpleNamespace(core=get_core(core, WRATH), run=run)
-    assert await stored_position(pilot) == Position(571, -8949.5, 0.00001, 84)
+    controls = SimpleNamespace(core=get_core(core, WRATH))
+    worker = SimpleNamespace(controls=controls, gm=SimpleNamespace(run=run))
+    assert await stored_position(worker) == Position(571, -8949.5, 0.00001, 84)
