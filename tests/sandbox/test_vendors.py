@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.realm import ALL_BUILDS, join
+from tests.support.cores import ALL_CORES
+from tests.support.realm import join
 from wowprobe import ActionError, Position
 from wowprobe.sandbox.world import VENDOR, Vendor, Ware
 
@@ -14,7 +15,7 @@ async def at_vendor(bot, name="Grocer Gravel"):
     return vendor
 
 
-@ALL_BUILDS
+@ALL_CORES
 async def test_wares_are_listed_bought_sold_and_bought_back(gm):
     vendor = await at_vendor(gm)
     loaf = (await gm.npcs.wares(vendor))[0]
@@ -44,13 +45,13 @@ async def test_a_vendor_says_why_it_refuses(gm):
     await gm.command(".modify money 40", *(f".additem {entry}" for entry in range(1, 16)))
     with pytest.raises(ActionError, match="inventory is full"):
         await gm.npcs.buy(vendor, loaf)
-    await gm.walk_to(-8967, -132, 83.5)
+    await gm.walk_to(-8800, -132, 83.5)
     with pytest.raises(ActionError, match="out of range"):
         await gm.npcs.buy(vendor, loaf)
 
 
 async def test_more_vendors_can_be_served(realm):
-    smith = Vendor("Smith", Position(0, -8960, -132, 83.5), (Ware(7, "Nail", 3),))
+    smith = Vendor("Smith", Position(0, -8800, -132, 83.5), (Ware(7, "Nail", 3),))
     realm.world = replace(realm.world, vendors={**realm.world.vendors, VENDOR + 1: smith})
     async with join(realm) as bot:
         wares = await bot.npcs.wares(await at_vendor(bot, "Smith"))
