@@ -24,10 +24,8 @@ async def test_junit_has_a_case_for_each_probe(report):
     counts = {key: suite.get(key) for key in ("tests", "failures", "skipped", "errors")}
     assert counts == {"tests": "5", "failures": "2", "skipped": "2", "errors": "0"}
     failure = suite.find("testcase/failure")
-    assert (failure.get("type"), "4. The effect came: broke" in failure.text) == (
-        "wrong-landing",
-        True,
-    )
+    assert failure.get("type") == "wrong-landing"
+    assert "20.0 yd away" in failure.get("message")
     assert "<script>x</script>" in suite.find("testcase").get("name")
 
 
@@ -38,7 +36,9 @@ async def test_a_run_that_ended_early_is_an_error_in_junit(report):
 
 async def test_a_name_from_the_tables_stays_text_in_markdown(report):
     shown = MarkdownIt().enable("table").render(pages.markdown(report))
-    assert "&lt;script&gt;x&lt;/script&gt; | [a](http://b) \\x1b[2J\\n# `c` @d</td>" in shown
+    assert (
+        "&lt;script&gt;x&lt;/script&gt; | [a](http://b) \\x1b[2J\\n# `c` @d (enter)</h3>" in shown
+    )
     assert "<script" not in shown
     assert "<a " not in shown
 

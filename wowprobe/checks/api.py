@@ -10,6 +10,7 @@ from wowprobe.checks.inputs import Inputs
 from wowprobe.checks.run import Options, Run
 from wowprobe.client.login import TIMEOUT
 from wowprobe.client.temporary import Access, numbered
+from wowprobe.config.allow import KnownFault
 from wowprobe.config.daemon import MAX_BOTS
 from wowprobe.config.lint import Allowance
 from wowprobe.config.toml import convert
@@ -44,10 +45,13 @@ async def sweep(
     baseline: StrPath | None = None,
     save_baseline: StrPath | None = None,
     recordings: StrPath | None = None,
+    change: Tables = (),
+    allow: Iterable[Mapping[str, Any]] = (),
     on_result: Callable[[Result[Any]], object] | None = None,
 ) -> Report:
     """Run a sweep, as `wowprobe sweep KIND` does with the options of these names.
 
+    Each of `allow` has the keys of `[[sweep.allow]]`, and needs no `kind`.
     It raises for bad input, and if it cannot start. A check that fails is in the report.
     """
     if bots is not None and not 1 <= bots <= MAX_BOTS:
@@ -62,11 +66,13 @@ async def sweep(
         baseline=baseline,
         save_baseline=save_baseline,
         recordings=recordings,
+        allow=[convert({"kind": kind, **each}, KnownFault, "allow") for each in allow],
     )
 
     def prepare() -> Run:
         opened = data if data is None or isinstance(data, TriggerTable) else GameData(data, game)
-        inputs = Inputs(game, opened or TriggerTable(()), _sources(tables), core, patch)
+        sources, changed = _sources(tables), _sources(change)
+        inputs = Inputs(game, opened or TriggerTable(()), sources, core, patch, change=changed)
         return Run(kind, inputs, options)
 
     # Large tables take seconds, and other bots may be online.

@@ -1,13 +1,14 @@
 """What a sweep is told of a server: its build and core, the game's data, and its tables."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wowprobe.config.settings import Settings
 from wowprobe.dbc import GameData
+from wowprobe.errors import InputError
 from wowprobe.protocol.builds import Build
-from wowprobe.serverdb import load_dataset
+from wowprobe.serverdb import load_change, load_dataset
 from wowprobe.serverdb.catalog import Dataset
 from wowprobe.serverdb.portals import PORTALS
 from wowprobe.triggers.table import TriggerTable
@@ -28,12 +29,21 @@ class Inputs:
     patch: int | None = None
     loaded: dict[Dataset[Any], Any] = field(default_factory=dict, repr=False)
     """The datasets that have been read, or that come from a sandbox."""
+    change: Sequence[str] = field(default=(), repr=False)
+    """Applied on top of `sources`."""
+    _unchanged: dict[Dataset[Any], Any] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.change and not self.sources:
+            raise InputError("--change goes on top of the tables before it. Give --tables too.")
 
     @classmethod
-    def from_settings(cls, settings: Settings) -> "Inputs":
+    def from_settings(cls, settings: Settings, change: Sequence[str] = ()) -> "Inputs":
         build = settings.game_build
         data = GameData(settings.data, build) if settings.data else TriggerTable(())
-        return cls(build, data, settings.table_sources, settings.core, settings.patch)
+        return cls(
+            build, data, settings.table_sources, settings.core, settings.patch, change=change
+        )
 
     @classmethod
     def from_sandbox(
@@ -47,8 +57,21 @@ class Inputs:
     def triggers(self) -> TriggerTable:
         return self.data.triggers if isinstance(self.data, GameData) else self.data
 
+    @property
+    def before_change(self) -> "Inputs":
+        return replace(self, loaded=self._unchanged, change=())
+
     def tables(self, dataset: Dataset[T]) -> T | None:
         """One part of the server's tables, which is read on first use. None if none were given."""
+        if self.change and dataset not in self.loaded:
+            self._unchanged[dataset], self.loaded[dataset] = load_change(
+                dataset,
+                self.sources,
+                self.change,
+                build=self.build,
+                patch=self.patch,
+                core=self.core,
+            )
         if self.sources and dataset not in self.loaded:
             self.loaded[dataset] = load_dataset(
                 dataset, self.sources, build=self.build, patch=self.patch, core=self.core

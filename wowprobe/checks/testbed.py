@@ -61,7 +61,11 @@ class Testbed:
             lines = [
                 line
                 for r in trouble
-                for line in (f"{run.kind.label(r.check)} {r.status}: {r.message}", *r.explanation())
+                for line in (
+                    f"{run.kind.label(r.check)} {r.status}:",
+                    *r.in_short(),
+                    *r.explanation(),
+                )
             ]
             raise AssertionError("\n".join(map(printable, lines or [report.stopped or ""])))
         return report.results

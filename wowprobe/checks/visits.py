@@ -57,7 +57,7 @@ async def visit(worker: Worker, npc: Npc) -> Creature:
     """Stand beside it, in GM mode. Raises SetupError, for a skip, if it is not there to talk to."""
     if (found := _nearest(worker, npc)) and found.distance < REACH - 1 and _is_free(found):
         return found
-    reasons = []
+    reasons, may_return = [], False
     for spawn in npc.spawns[:_MOST_SPAWNS]:
         try:
             found = await _go(worker, npc, spawn)
@@ -67,7 +67,8 @@ async def visit(worker: Worker, npc: Npc) -> Creature:
         if found and found.distance <= REACH and _is_free(found):
             return found
         reasons.append(_why_not(found, spawn))
-    raise SetupError("not-there", reasons[0], by_design=True)
+        may_return = may_return or bool(found or spawn.depends_on)
+    raise SetupError("not-there", reasons[0], by_design=True, by_chance=may_return)
 
 
 async def _go(worker: Worker, npc: Npc, spawn: Spawn) -> Creature | None:

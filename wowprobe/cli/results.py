@@ -1,7 +1,7 @@
 """A sweep in the terminal."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -14,8 +14,10 @@ _COLORS = {"passed": "green", "failed": "red", "error": "red", "flaky": "yellow"
 _MOST_LISTED = 12
 
 
-def headline(result: "Result[Any]") -> str:
-    return f"{result.status:<7} {result.id:>5} {result.case:<13} {result.name}"
+def headline(result: "Result[Any]", *others: "Result[Any]") -> str:
+    cases = ", ".join(each.case for each in (result, *others))
+    status = "allowed" if result.allowed else result.status
+    return f"{status:<7} {result.id:>5} {cases:<13} {result.name}"
 
 
 @contextmanager
@@ -43,18 +45,19 @@ def progress(total: int) -> Iterator[Callable[["Result[Any]"], None]]:
 def show(report: "Report", *, explain: bool) -> None:
     skipped: defaultdict[str, list[str]] = defaultdict(list)
     for result in report.results:
-        in_full = result.status not in ("passed", "skipped") or (explain and result.stages)
-        if in_full or (result.status == "passed" and _is_news(result, report)):
-            output.line(headline(result), color=_COLORS[result.status])
-            output.line(f"  {result.message}")
-            for line in [*(f"  {line}" for line in result.explanation()), ""] if in_full else ():
-                output.line(line)
-        elif result.status == "skipped":
-            skipped[result.message].append(f"{result.id} {result.case}")
+        if result.status == "skipped" and not (explain and result.stages):
+            reason = f"Allowed: {result.allowed}" if result.allowed else result.message
+            skipped[reason].append(f"{result.id} {result.case}")
+        elif explain or (result.status == "passed" and _is_news(result, report)):
+            _show([result], explain=explain)
     for reason, checks in skipped.items():
         more = f" and {len(checks) - _MOST_LISTED} more" if checks[_MOST_LISTED:] else ""
         output.line(f"skipped {', '.join(checks[:_MOST_LISTED])}{more}")
         output.line(f"  {reason}")
+    for fault in () if explain else report.faults:
+        _show(fault, explain=False)
+    for note in report.notes:
+        output.line(note, color="yellow")
     if report.changes:
         output.line("Changed since the baseline:")
     for change in report.changes:
@@ -63,6 +66,19 @@ def show(report: "Report", *, explain: bool) -> None:
     output.line(
         report.summary, color="red" if bad else "yellow" if report.showed_nothing else "green"
     )
+
+
+def _show(results: "Sequence[Result[Any]]", *, explain: bool) -> None:
+    """Cases of one subject, by the first of them."""
+    first = results[0]
+    output.line(headline(*results), color=_COLORS[first.status])
+    lines = first.in_short()
+    if explain:
+        lines += first.explanation()
+    elif first.status != "passed" and first.rerun:
+        lines.append(f"For the evidence: {first.rerun}")
+    for line in lines:
+        output.line(f"  {line}")
 
 
 def _is_news(result: "Result[Any]", report: "Report") -> bool:

@@ -2,7 +2,8 @@
 
 import inspect
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -33,11 +34,15 @@ def _sweep(
         list[str] | None,
         typer.Option(metavar="NAME", help="Only the first and this case. Repeats."),
     ] = None,
+    change: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="Apply this SQL, and try what it touches. Repeats."),
+    ] = None,
     bots: Bots = None,
     suite: Annotated[Path | None, _file("Portals: expectations written by hand, in TOML.")] = None,
     baseline: Annotated[Path | None, _file("Report what has changed since this.")] = None,
     save_baseline: Annotated[Path | None, _file("Store what was seen.")] = None,
-    explain: Annotated[bool, typer.Option("--explain", help="All stages, pass or fail.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Show all the evidence.")] = False,
     strict: Annotated[
         bool, typer.Option("--strict", help="Fail if flaky, or all is skipped.")
     ] = False,
@@ -62,17 +67,19 @@ def _sweep(
     from wowprobe.client.temporary import numbered
 
     is_probe = ctx.info_name == "probe"
-    inputs = [suite, None if baseline == save_baseline else baseline]
+    inputs = [suite, None if baseline == save_baseline else baseline, *map(Path, change or ())]
     check_outputs(ctx, settings, [junit, markdown, html, save_baseline], inputs)
     options = Options(
         ids or (), case or (), every, explain, suite, baseline, save_baseline, recordings
     )
-    work = Run(kind, Inputs.from_settings(settings), options)
+    options = replace(options, allow=settings.known_faults)
+    work = Run(kind, Inputs.from_settings(settings, change or ()), options)
     account, server = access(settings)
     hush()
 
     command = ["probe"] if is_probe else ["sweep", work.kind.name]
-    rerun = _rerun(command, settings, account, {"--suite": suite, "--baseline": baseline})
+    files = [("--suite", suite), ("--baseline", baseline)]
+    rerun = _rerun(command, settings, account, files, change or ())
     interrupted = False
     with results.progress(len(work.checks)) as advance:
         try:
@@ -82,7 +89,8 @@ def _sweep(
     report = work.report()
     if json:
         output.document(probe_json(report) if is_probe else report.to_json())
-        output.line(report.summary, err=True)
+        for line in (*report.notes, report.summary):
+            output.line(line, err=True)
     else:
         results.show(report, explain=explain)
     _write_reports(report, junit, markdown, html)
@@ -131,7 +139,11 @@ def _write_reports(
 
 
 def _rerun(
-    words: list[str], settings: "Settings", account: str, files: dict[str, Path | None]
+    words: list[str],
+    settings: "Settings",
+    account: str,
+    files: Sequence[tuple[str, Path | None]],
+    change: Sequence[str],
 ) -> Callable[["Check", str], str]:
     from wowprobe.serverdb.mysql import is_url, parse_url
 
@@ -141,10 +153,11 @@ def _rerun(
         ("--build", None if build == 5875 else build),
         *((f"--{name}", getattr(settings, name)) for name in ("realm", "core", "data", "patch")),
         *(
-            ("--tables", parse_url(s).with_options if is_url(s) else s)
-            for s in settings.table_sources
+            (flag, parse_url(source).with_options if is_url(source) else source)
+            for flag, sources in (("--tables", settings.table_sources), ("--change", change))
+            for source in sources
         ),
-        *files.items(),
+        *files,
     ]
     flags = [str(word) for flag, value in given if value is not None for word in (flag, value)]
 

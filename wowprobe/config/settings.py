@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from wowprobe.config.allow import KnownFault, ProbeSettings, SweepSettings
 from wowprobe.config.daemon import BotSettings, Schedule
 from wowprobe.config.lint import LintSettings
 from wowprobe.config.toml import convert, read_toml
@@ -23,7 +24,7 @@ T = TypeVar("T", "Settings", BotSettings, Schedule)
 DEFAULT_FILE = Path("wowprobe.toml")
 _PREFIX = "WOWPROBE_"
 _API_PORT = 8724
-_SECTIONS = ("bots", "schedule", "lint")
+_SECTIONS = ("bots", "schedule", "lint", "probe", "sweep")
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class Settings:
     bots: list[BotSettings] = field(default_factory=list)
     schedule: Schedule = field(default_factory=Schedule)
     lint: LintSettings = field(default_factory=LintSettings)
+    probe: ProbeSettings = field(default_factory=ProbeSettings)
+    sweep: SweepSettings = field(default_factory=SweepSettings)
 
     def __post_init__(self) -> None:
         parse_address(self.server)
@@ -77,6 +80,10 @@ class Settings:
     @property
     def api_address(self) -> Address:
         return parse_address(self.listen, _API_PORT)
+
+    @property
+    def known_faults(self) -> list[KnownFault]:
+        return [*(each.fault for each in self.probe.allow), *self.sweep.allow]
 
     @property
     def table_sources(self) -> list[str]:

@@ -24,13 +24,17 @@ class Place:
     x: float
     y: float
     z: float
+    facing: float | None = None
+    """Radians. None for any."""
 
     def __post_init__(self) -> None:
         check_coordinates(self.x, self.y, self.z)
+        if self.facing is not None and not abs(self.facing) <= 2 * math.tau:
+            raise InputError(f"`facing` is in radians, from 0 to 6.28, not {self.facing:g}.")
 
     @property
     def position(self) -> Position:
-        return Position(self.map, self.x, self.y, self.z)
+        return Position(self.map, self.x, self.y, self.z, self.facing or 0.0)
 
 
 @dataclass(frozen=True)

@@ -94,6 +94,7 @@ class Prober:
             suite=schedule.suite,
             baseline=schedule.baseline,
             recordings=schedule.recordings,
+            allow=settings.known_faults,
         )
         sweep = sweeps.Run("portals", Inputs.from_settings(settings), options)
         return Access.from_settings(settings, password), sweep

@@ -27,10 +27,12 @@ def _case(result: Result[Any], noun: str) -> TestCase:
     """XML cannot hold control characters, even escaped, so all text goes through `printable`."""
     name = printable(f"{result.id} {result.case}: {result.name}")
     case = TestCase(name, f"wowprobe.{noun}_{result.id}", round(result.seconds, 3))
-    message = printable(result.message)
+    allowed = f"Allowed: {result.allowed} " if result.allowed else ""
+    message = printable(allowed + result.message)
     if result.status in _MARKS:
         mark = _MARKS[result.status](message, result.cause)
-        mark.text = "\n".join(map(printable, result.explanation()))
+        facts = {"Row": result.origin, "Recording": result.recording, "Run it again": result.rerun}
+        mark.text = "\n".join(printable(f"{name}: {fact}") for name, fact in facts.items() if fact)
         case.result = [mark]
     else:
         case.system_out = f"{result.status}: {message}"

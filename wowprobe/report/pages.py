@@ -9,7 +9,7 @@ from wowprobe.sweeping.model import Report
 from wowprobe.text import printable
 
 _MOST_EXPLAINED = 100
-"""Failures with their stages in Markdown. GitHub drops a job summary of over 1 MiB."""
+"""Faults that Markdown shows. GitHub drops a job summary of over 1 MiB."""
 
 
 def _markdown_text(value: object) -> str:

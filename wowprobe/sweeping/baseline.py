@@ -12,7 +12,8 @@ from wowprobe.files import StrPath, read_text, write_atomically
 from wowprobe.protocol.builds import Build
 from wowprobe.sweeping.model import Cause, Change, Key, Result
 
-BASELINE_FORMAT = 1
+BASELINE_FORMAT = 2
+"""Format 1 has no facings, and does not say which cases passed."""
 _MAX_BYTES = 16 * 2**20
 _MOST_NAMED = 5
 
@@ -20,6 +21,8 @@ _MOST_NAMED = 5
 class Keyed(Protocol):
     @property
     def key(self) -> Key: ...
+    @property
+    def passed(self) -> bool | None: ...
 
 
 E = TypeVar("E", bound=Keyed)
@@ -30,6 +33,7 @@ class Entry:
     id: int
     case: str
     seen: dict[str, Any]
+    passed: bool = False
 
     @property
     def key(self) -> Key:
@@ -43,12 +47,14 @@ class Baselines(Generic[E]):
     """The key of the list in the file."""
     entry_type: ClassVar[type] = Entry
 
-    def __init__(self, kind: str, build: Build) -> None:
-        self._kind, self._build = kind, build
+    def __init__(self, kind: str, build: Build, *, has_tables: bool = False) -> None:
+        self._kind, self._build, self.has_tables = kind, build, has_tables
 
     def entry(self, result: Result[Any]) -> E | None:
         """What to store of it, if anything."""
-        return None if result.seen is None else cast(E, Entry(result.id, result.case, result.seen))
+        if result.seen is None:
+            return None
+        return cast(E, Entry(result.id, result.case, result.seen, is_sound(result)))
 
     def line(self, entry: E) -> dict[str, Any]:
         return asdict(cast(Entry, entry))
@@ -61,7 +67,19 @@ class Baselines(Generic[E]):
         return True
 
     def review(self, result: Result[Any], stored: E) -> None:
-        """Fail a result that differs from what is stored of it."""
+        """Fail a result that differs from what is stored of it, or that no longer shows it."""
+        if result.status != "skipped":
+            self.compare(result, stored)
+        elif self.had_passed(result, stored):
+            text = f"It passed in the baseline, and is now skipped. {result.message}"
+            result.changes = (Change(result.id, result.case, text),)
+            if not result.by_chance:
+                fail(result, "no-longer-tried", "It passed in the baseline.", result.message)
+
+    def had_passed(self, result: Result[Any], stored: E) -> bool:
+        return bool(stored.passed)
+
+    def compare(self, result: Result[Any], stored: E) -> None:
         old, new = cast(Entry, stored).seen, result.seen
         if new is None or new == old:
             return
@@ -71,8 +89,7 @@ class Baselines(Generic[E]):
         text = f"Now {', '.join(parts[:_MOST_NAMED])}{more}."
         result.changes = (Change(result.id, result.case, text),)
         if not result.is_trouble:
-            result.status, result.message = "failed", f"It differs from the baseline. {text}"
-            result.causes = (Cause("changed", 1, text),)
+            fail(result, "changed", "It differs from the baseline.", text)
 
     def addition(self, result: Result[Any]) -> str:
         return f"New since the baseline: {result.name}."
@@ -123,7 +140,7 @@ class Baselines(Generic[E]):
             f"Saved {len(entries)} {self.items} in {path}: {len(entries.keys() - before)} new,"
             f" {changed} changed, {len(before.keys() - entries)} removed."
         )
-        if failing := ", ".join(f"{r.id} {r.case}" for r, _ in seen if r.cause and r.is_trouble):
+        if failing := ", ".join(f"{r.id} {r.case}" for r, _ in seen if r.is_trouble or r.allowed):
             text += f" These failed, and are stored as they behave now: {failing}."
         return text
 
@@ -134,6 +151,16 @@ class Baselines(Generic[E]):
         stored = {entry.key[0] for entry in old}
         new = (r for r in results if r.id not in stored and r.case == case and r.is_pass)
         return [Change(result.id, case, self.addition(result)) for result in new]
+
+
+def is_sound(result: Result[Any]) -> bool:
+    """Whether it passed, or fails only for differing from the baseline that is being replaced."""
+    return result.is_pass or result.cause == "changed"
+
+
+def fail(result: Result[Any], code: str, happened: str, why: str) -> None:
+    result.status, result.message = "failed", f"{happened} {why}"
+    result.causes, result.stages = (Cause(code, 1, why),), ()
 
 
 def _shown(seen: Mapping[str, Any], key: str) -> str:

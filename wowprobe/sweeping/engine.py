@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections import defaultdict
 from collections.abc import Callable, Coroutine, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Generic
@@ -111,7 +111,7 @@ class Sweep(Generic[C]):
         result = self._kind.without_server(check)
         if result is None and (needed := check.accounts) > len(self._workers):
             text = f"It needs {needed} accounts at once. Give --bots {needed} or more."
-            result = self._kind.untried(check, "skipped", "cannot-try", text)
+            result = self._left_out(check, "cannot-try", text)
         if result is not None:
             self._finish(result)
         return result is not None
@@ -137,7 +137,10 @@ class Sweep(Generic[C]):
             jobs.remove(job)
             leader.used_up = leader.used_up or len(leader.traffic) > _LONGEST_RECORDING
             for index, check in enumerate(job.checks):
-                result = self._blocked(check) or await self._try(check, crew, job.team)
+                if blocked := self._blocked(check):
+                    self._finish(blocked, review=False)  # the first case has said it all
+                    continue
+                result = await self._try(check, crew, job.team)
                 if isinstance(result, Again):
                     if result.team is not None and job.team is None:
                         jobs.append(_Job(job.checks[index:], result.team))
@@ -155,7 +158,10 @@ class Sweep(Generic[C]):
         if first is None or not kind.is_blocked(check, first):
             return None
         text = f"Not tried, as the case `{first.case}` did not pass."
-        return kind.untried(check, "skipped", "cannot-try", text)
+        return self._left_out(check, "cannot-try", text)
+
+    def _left_out(self, check: C, code: str, text: str) -> Result[C]:
+        return replace(self._kind.untried(check, "skipped", code, text), by_chance=True)
 
     async def _try(self, check: C, crew: list[Worker], team: Team | None) -> Result[C] | Again:
         """A lost connection gets one more try, on a new character."""
@@ -199,7 +205,8 @@ class Sweep(Generic[C]):
                 worker.used_up = worker.used_up or not is_skip
             status: Status = "skipped" if is_skip else "error"
             code = error.code if isinstance(error, SetupError) else "not-set-up"
-            return self._kind.untried(check, status, code, str(error))
+            result = self._kind.untried(check, status, code, str(error))
+            return replace(result, by_chance=isinstance(error, SetupError) and error.by_chance)
 
     def _note_suspects(self) -> None:
         """At the first sign of trouble: each account's latest check, the latest to act first."""
@@ -221,12 +228,15 @@ class Sweep(Generic[C]):
         for check in self._checks:
             if self._result(check) is None:
                 text = "Not tried, as the server had gone away."
-                self._finish(kind.untried(check, "skipped", "server-crash", text))
+                self._finish(self._left_out(check, "server-crash", text), review=False)
 
-    def _finish(self, result: Result[C], worker: Worker | None = None) -> None:
+    def _finish(
+        self, result: Result[C], worker: Worker | None = None, *, review: bool = True
+    ) -> None:
         check = result.check
         result.kind, result.name = self._kind.name, self._kind.title(check.id)
-        self._review(result)
+        if review:
+            self._review(result)
         if result.status != "skipped":
             result.rerun = self._rerun(check, (worker or self._workers[0]).account)
         if worker and self._recordings and (result.is_trouble or result.status == "flaky"):

@@ -28,6 +28,8 @@ class Choice:
     baseline: Sequence[Any] = ()
     explain: bool = False
     """Gather all the evidence, also for a pass."""
+    before: "Kind[Any] | None" = None
+    """With the tables before a change. `ids` are then those that it touches, or removes."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,10 @@ class Kind(ABC, Generic[C]):
     @abstractmethod
     def plan(self, choice: Choice) -> list[C]:
         """By subject, each with its first case first. Raises InputError if there is nothing."""
+
+    @abstractmethod
+    def rows(self) -> Mapping[int, object]:
+        """For each subject, all in the tables that its checks rest on. It is only compared."""
 
     @abstractmethod
     def title(self, id: int) -> str:

@@ -6,7 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from wowprobe.client.events import jsonable
 from wowprobe.errors import ServerError
-from wowprobe.serverdb.model import Team
+from wowprobe.serverdb.model import Origin, Team
 from wowprobe.sweeping.pictures import Picture
 
 REPORT_FORMAT = 1
@@ -84,6 +84,12 @@ class Result(Generic[C]):
     seconds: float = 0.0
     rerun: str = ""
     recording: str | None = None
+    origin: Origin | None = None
+    """Of the row that most likely needs mending."""
+    allowed: str | None = None
+    """For a failure that counts as skipped, the reason of its allowance."""
+    by_chance: bool = False
+    """It was skipped for a reason of this run alone, such as too few accounts."""
 
     @property
     def id(self) -> int:
@@ -113,15 +119,24 @@ class Result(Generic[C]):
     def pictures(self) -> list[Picture]:
         return []
 
+    def in_short(self) -> list[str]:
+        """What happened; then the cause, its remedy and its row."""
+        if not self.causes or (self.status == "skipped" and not self.allowed):
+            return [self.message]
+        cause = self.causes[0]
+        happened = self.message.removesuffix(cause.text).strip()
+        why = self.message if happened == self.message else cause.text
+        row = f" [{self.origin}]" if self.origin and str(self.origin) not in why else ""
+        first = [happened] if happened and happened != self.message else []
+        return [*first, f"{cause.code}: {why}{row}"]
+
     def explanation(self) -> list[str]:
-        """What `message` leaves out: the evidence, the other causes and how to run it again."""
+        """What `in_short` leaves out: the evidence, the other causes and how to run it again."""
         lines = []
         for number, stage in enumerate(self.stages, 1):
             lines.append(f"{number}. {stage.name}: {stage.state}")
             lines += [f"     {evidence}" for evidence in stage.evidence]
-        if self.causes and self.status != "skipped":
-            lines.append(f"Cause: {self.cause}")
-            lines += [f"Less likely, {cause.code}: {cause.text}" for cause in self.causes[1:]]
+        lines += [f"Less likely, {cause.code}: {cause.text}" for cause in self.causes[1:]]
         if self.recording:
             lines.append(f"Recording: {self.recording}")
         if self.rerun:
@@ -131,8 +146,10 @@ class Result(Generic[C]):
     def as_check(self) -> dict[str, Any]:
         """An item of a report's `checks`."""
         names = ("kind", "id", "case", "name", "status", "cause", "message", "causes", "stages")
-        more = ("seconds", "rerun", "recording")
-        return {name: jsonable(getattr(self, name)) for name in (*names, *more)}
+        more = ("seconds", "rerun", "recording", "allowed")
+        origin = self.origin or Origin()
+        row = {"file": origin.file or None, "line": origin.line}
+        return {name: jsonable(getattr(self, name)) for name in (*names, *more)} | row
 
     def to_json(self) -> dict[str, Any]:
         return self.as_check()
@@ -152,6 +169,9 @@ class Report:
     changes: list[Change] = field(default_factory=list)
     stopped: str | None = None
     """Why the run ended early."""
+    notes: list[str] = field(default_factory=list)
+    untouched: bool = False
+    """It was to try what a change touches, and that is nothing."""
 
     @property
     def counts(self) -> Counter[Status]:
@@ -159,14 +179,29 @@ class Report:
 
     @property
     def showed_nothing(self) -> bool:
-        return all(result.status == "skipped" for result in self.results)
+        judged = (result.status != "skipped" or result.allowed for result in self.results)
+        return not (self.untouched or any(judged))
+
+    @property
+    def faults(self) -> list[list[Result[Any]]]:
+        """The results that need a look. The cases of one subject with one cause are together."""
+        groups: dict[object, list[Result[Any]]] = {}
+        for result in self.results:
+            if result.is_trouble or result.status == "flaky":
+                groups.setdefault((result.id, result.status, result.cause), []).append(result)
+        return list(groups.values())
 
     def exit_code(self, *, strict: bool = False) -> int:
-        """The verdict on the run. If `strict`, it also fails when flaky, or when all is skipped."""
+        """The verdict on the run.
+
+        If `strict`, it also fails when flaky, when all is skipped, or when a case that passed in
+        the baseline is.
+        """
         counts = self.counts
+        lost = any(r.status == "skipped" and r.changes and not r.allowed for r in self.results)
         if self.stopped:
             return ServerError.exit_code
-        if counts["failed"] or (strict and (counts["flaky"] or self.showed_nothing)):
+        if counts["failed"] or (strict and (counts["flaky"] or self.showed_nothing or lost)):
             return 1
         return ServerError.exit_code if counts["error"] else 0
 
@@ -177,10 +212,11 @@ class Report:
 
     @property
     def summary(self) -> str:
-        counts = self.counts
-        always: tuple[Status, ...] = ("passed", "failed")
-        rare: tuple[Status, ...] = ("flaky", "skipped", "error")
-        shown = (*always, *(status for status in rare if counts[status]))
+        if self.untouched:
+            return f"The change touches no {self.noun}, so nothing was tried"
+        counts = Counter("allowed" if result.allowed else result.status for result in self.results)
+        rare = ("flaky", "allowed", "skipped", "error")
+        shown = ("passed", "failed", *(status for status in rare if counts[status]))
         text = f"{', '.join(f'{counts[s]} {s}' for s in shown)} in {self.seconds:.1f} s"
         return f"{text}: nothing was judged" if self.showed_nothing else text
 
@@ -193,5 +229,6 @@ class Report:
             "stopped": self.stopped,
             "counts": dict(self.counts),
             "changes": jsonable(self.changes),
+            "notes": self.notes,
             "checks": [result.as_check() for result in self.results],
         }

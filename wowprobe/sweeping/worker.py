@@ -27,11 +27,15 @@ _RACES = {"alliance": "human", "horde": "orc"}
 class SetupError(WowprobeError):
     """Our preparations failed, which says nothing about the subject of the check."""
 
-    def __init__(self, code: str, message: str, *, by_design: bool = False) -> None:
+    def __init__(
+        self, code: str, message: str, *, by_design: bool = False, by_chance: bool = False
+    ) -> None:
         super().__init__(message)
         self.code = code
         self.by_design = by_design
         """Whether this check just cannot be made here, and so is skipped."""
+        self.by_chance = by_chance or code == "no-rights"
+        """As `Result.by_chance`."""
 
 
 class Worker:

@@ -2,11 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.probing import knowledge, plant, report_of
+from tests.support.probing import access_to, knowledge, plant, report_of
 from wowprobe import InputError, Position
+from wowprobe.checks.inputs import Inputs
 from wowprobe.checks.portals.baseline import PortalBaselines
-from wowprobe.config.suite import SuiteEntry
+from wowprobe.checks.run import Options, Run
+from wowprobe.config.suite import Place, SuiteEntry
 from wowprobe.protocol.builds import TBC, VANILLA
+from wowprobe.serverdb.portals import PORTALS
 
 BASELINES = PortalBaselines("portals", VANILLA)
 IDS = (78, 542, 708, 90001)
@@ -27,6 +30,7 @@ async def against(realm, path, **options):
 async def test_an_unchanged_server_gives_the_same_file_whatever_the_order(realm, stored):
     first, report = stored.read_bytes(), await against(realm, stored, bots=3)
     assert (report.changes, set(report.counts)) == ([], {"passed"})
+    report = await report_of(realm, *IDS, bots=3)
     BASELINES.save(stored, report.results[::-1], (), whole=True)
     assert stored.read_bytes() == first
 
@@ -82,7 +86,7 @@ def test_format_1_opens_with_windows_line_ends(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "error"), [("notes", "as a baseline"), ('{"format": 2}', "newer")]
+    ("text", "error"), [("notes", "as a baseline"), ('{"format": 3}', "newer")]
 )
 def test_another_file_is_never_replaced(tmp_path, text, error):
     (tmp_path / "b.json").write_text(text)
@@ -101,3 +105,56 @@ async def test_saving_drops_only_the_cases_that_a_probed_trigger_has_lost(realm,
         "1 new, 1 changed, 2 removed. These failed, and are stored as they behave now: 708" in said
     )
     assert {entry.trigger for entry in BASELINES.load(stored)} == set(IDS)
+
+
+async def test_a_changed_facing_is_caught_though_the_tables_agree(realm, stored):
+    target = realm.world.tables.teleports[90001].target
+    plant(realm, teleports={90001: {"target": replace(target, facing=1.57)}})
+    report = await report_of(realm, 90001, baseline=stored)
+    assert (report.results[0].cause, report.exit_code()) == ("wrong-facing", 1)
+    assert "facing 1.57, where the baseline has 4.71" in report.changes[0].message
+
+
+@pytest.mark.parametrize(
+    ("facing", "status"), [(4.712, "passed"), (-1.571, "passed"), (0, "failed")]
+)
+async def test_a_suite_may_ask_for_a_facing(realm, facing, status):
+    suite = [SuiteEntry(542, landing=Place(1, 9946.25, 2612.97, 1316.49, facing))]
+    report = await report_of(realm, known=knowledge(realm, None), suite=suite)
+    assert report.results[0].status == status
+
+
+@pytest.mark.parametrize("format", [1, 2])
+async def test_a_case_that_passed_and_is_now_skipped_fails(realm, tmp_path, format):
+    line = '"trigger": 90007, "case": "enter", "outcome": "quest-credit"'
+    line += ', "passed": true' if format == 2 else ""
+    (path := tmp_path / "b.json").write_text(
+        f'{{"format": {format}, "build": 5875, "probes": [{{{line}}}]}}'
+    )
+    plant(realm, quests={90007: {"quest": 62000}})
+    report = await report_of(realm, 90007, baseline=path)
+    assert (report.results[0].cause, report.exit_code()) == ("no-longer-tried", 1)
+
+
+async def test_a_case_that_this_run_has_too_few_bots_for_fails_only_a_strict_run(realm, tmp_path):
+    BASELINES.save(
+        path := tmp_path / "b.json", (await report_of(realm, 90003, bots=2)).results, (), whole=True
+    )
+    report = await report_of(realm, 90003, baseline=path)
+    assert [change.case for change in report.changes] == ["raid"]
+    assert (report.exit_code(), report.exit_code(strict=True)) == (0, 1)
+
+
+async def test_a_case_that_the_tables_have_lost_fails_though_the_server_has_it(realm, stored):
+    tables = replace(realm.world.tables, inns={})
+    inputs = Inputs(realm.build, realm.triggers, loaded={PORTALS: tables})
+    run = Run("portals", inputs, Options([708], baseline=stored))
+    (result,) = (await run.start(access_to(realm), ["gm"])).results
+    assert (result.status, result.cause) == ("failed", "case-gone")
+
+
+async def test_silence_that_a_suite_passed_is_no_change_without_the_suite(realm, tmp_path):
+    known = knowledge(realm, None)
+    report = await report_of(realm, known=known, suite=[SuiteEntry(90005, "silent")])
+    BASELINES.save(path := tmp_path / "b.json", report.results, (), whole=False)
+    assert (await against(realm, path)).changes == []

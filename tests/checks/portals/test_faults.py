@@ -218,7 +218,7 @@ async def test_a_row_that_the_server_drops_on_loading(realm):
     tables = ServerTables(dropped=(Dropped(row, "unknown-map", "there is no map 999"),))
     (result,) = (await sweep(realm, known=knowledge(realm, tables))).values()
     assert [cause.code for cause in result.causes] == ["row-dropped"]
-    assert "world.sql:34 on loading, as there is no map 999" in result.message
+    assert result.in_short()[1].endswith("on loading, as there is no map 999. [world.sql:34]")
 
 
 async def test_a_suite_entry_that_cannot_be_set_up_is_an_error(realm):

@@ -191,3 +191,13 @@ async def test_bad_input_is_refused_before_any_login(realm, tables, options, wor
     with pytest.raises(wowprobe.InputError, match=words):
         await sweep(realm, tables(), **options)
     assert realm.accounts == {}
+
+
+async def test_a_change_has_only_the_vendors_tried_that_it_touches(realm, tables, tmp_path):
+    (change := tmp_path / "change.sql").write_text(
+        "UPDATE item_template SET buy_price = 1 WHERE entry = 7;"
+    )
+    assert (await sweep(realm, tables(), change=change)).results == []
+    change.write_text("UPDATE item_template SET buy_price = 1 WHERE entry = 90002;")
+    report = await sweep(realm, tables(), change=change)
+    assert verdicts(report) == [PASS, ("failed", "wrong-price"), PASS]

@@ -59,7 +59,7 @@ async def _get_ready(tester: Tester, probe: Probe, approach: Approach) -> bool:
         return probe.trigger in tester.known.tables.inns or not tester.known.core.portals.rest_timer
     if await tester.stop_resting(probe, approach.park):
         return True
-    if any(expected.outcomes == ("rested",) for expected in probe.expectations):
+    if any(e.outcomes == ("rested",) or e.formerly == "rested" for e in probe.expectations):
         raise SetupError(
             "already-resting",
             "The character rests before it steps in, as in a capital, so the inn cannot be judged.",

@@ -10,6 +10,7 @@ from wowprobe.checks.portals.doors import door_of, stricter_entrances
 from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.checks.portals.model import Expectation, Observation, Probe
 from wowprobe.position import Position
+from wowprobe.serverdb.model import Origin
 from wowprobe.sweeping.model import Cause
 from wowprobe.triggers.volume import AreaTrigger
 
@@ -36,7 +37,8 @@ def likely_causes(
     if seen.outcome == "silent":
         found += _packet_dropped(probe, volume, seen, known)
         found += _row_missing(probe, expected, seen, known)
-    if seen.outcome not in expected.outcomes or expected.gates:
+    other_words = expected.message and expected.message not in (seen.text or "")
+    if seen.outcome not in expected.outcomes or (expected.gates and not other_words):
         found += _other_outcome(probe, expected, seen, known)
     else:
         found += _other_detail(probe, expected, seen, known)
@@ -44,14 +46,33 @@ def likely_causes(
     if (script := known.tables.scripts.get(probe.trigger)) is not None:
         text = f"The script {script.name} runs before the tables are read, and may decide instead."
         if known.is_swallowed(probe.trigger) and seen.outcome == "silent":
-            where = f" at {script.origin}" if script.origin.file else ""
             text = (
-                f"It is also bound to the script {script.name}{where}, after which the server reads"
-                " none of its rows for a living player. Remove that binding."
+                f"It is also bound to the script {script.name}, after which the server reads none"
+                " of its rows for a living player. Remove that binding."
             )
             found = [cause for cause in found if cause.stage < EFFECT]
         found.append(Cause("script", EFFECT, text))
     return tuple(found)
+
+
+def row_at_fault(probe: Probe, cause: Cause, known: Knowledge) -> Origin | None:
+    """Where the row that most likely needs mending was last written."""
+    tables, id = known.tables, probe.trigger
+    rows = tables.rows(id)
+    teleport = tables.teleports.get(id)
+    origins: list[Origin | None] = []
+    if cause.code in ("volume-drift", "server-no-volume"):
+        origins.append(tables.volume_origins.get(id))
+    elif cause.code in ("script", "dead-teleport"):
+        origins += [row.origin for effect, row in rows.items() if effect in ("script", "inn")]
+    elif probe.expects("quest-credit") and "quest" in rows:
+        origins.append(rows["quest"].origin)
+    elif teleport and probe.case.startswith(("condition", "qualified")):
+        condition = tables.conditions.get(teleport.condition)
+        origins.append(condition.origin if condition else None)
+    origins += [row.origin for row in reversed(rows.values())]
+    origins += [dropped.row.origin for dropped in known.dropped if dropped.row.trigger == id]
+    return next((origin for origin in origins if origin and origin.file), None)
 
 
 def _not_entered(volume: AreaTrigger, seen: Observation) -> Iterator[Cause]:
@@ -119,8 +140,7 @@ def _row_missing(
     )
     listed = bool(tables.rows(probe.trigger))
     if dropped := next((d for d in known.dropped if d.row.trigger == probe.trigger), None):
-        where = f" at {dropped.row.origin}" if dropped.row.origin.file else ""
-        text = f"The server drops its row{where} on loading, as {dropped.reason}."
+        text = f"The server drops its row on loading, as {dropped.reason}."
         yield Cause("row-dropped", PACKET, text)
     elif view is not None and view.center is not None:
         has = {"teleport": view.target, "inn": view.inn, "explore quest": view.quest}
@@ -205,6 +225,9 @@ def _other_detail(
     elif expected.message and expected.message.casefold() not in (seen.text or "").casefold():
         text = "The row's message has changed, or another gate refuses first."
         yield Cause("wrong-message", EFFECT, text)
+    elif landed and len(seen.hops) == 1:
+        text = "Players arrive looking another way. Check `target_orientation` on the server."
+        yield Cause("wrong-facing", EFFECT, text)
 
 
 def _whose_landing(probe: Probe, landed: Position, seen: Observation, known: Knowledge) -> str:
@@ -215,5 +238,4 @@ def _whose_landing(probe: Probe, landed: Position, seen: Observation, known: Kno
         return "The server's teleport row has this destination. Correct it there."
     if row.target.distance_to(landed) > _SAME:
         return "The running server's row differs from the given tables. Reload or correct it."
-    where = f" at {row.origin}" if row.origin.file else ""
-    return f"The teleport row has this destination. Correct it{where}."
+    return "The teleport row has this destination. Correct it there."

@@ -1,7 +1,9 @@
 """From what was expected and what was seen to a verdict."""
 
+import math
+
 from wowprobe.checks.portals.attempt import LONGEST_WAIT
-from wowprobe.checks.portals.causes import CHECK, EFFECT, likely_causes
+from wowprobe.checks.portals.causes import CHECK, EFFECT, likely_causes, row_at_fault
 from wowprobe.checks.portals.doors import door_of
 from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.checks.portals.model import Doubt, Expectation, Observation, Probe
@@ -12,6 +14,8 @@ from wowprobe.sweeping.model import Cause, Change, Status
 from wowprobe.triggers.volume import AreaTrigger
 
 _NEIGHBOURHOOD = 15.0
+_SAME_FACING = 0.02
+"""Radians. A baseline keeps two decimals."""
 _WANTED: dict[Outcome, str] = {
     "teleported": "a teleport",
     "refused": "a refusal",
@@ -25,6 +29,7 @@ _SAYS = {
     "tables": "the tables expect",
     "suite": "the suite expects",
     "baseline": "the baseline has",
+    "change": "the change calls for",
 }
 
 
@@ -51,7 +56,16 @@ def mismatch(
         return f"{source} {known.place(wanted)}{away}"
     if expected.message and _words(expected.message) not in _words(seen.text or ""):
         return f'{source} the words "{expected.message}"'
+    facing = expected.facing
+    if expected.source == "tables" and wanted and probe.trigger not in known.tables.scripts:
+        facing = wanted.facing
+    if landed and facing is not None and is_turned(landed.facing, facing):
+        return f"facing {landed.facing % math.tau:.2f}, where {source} {facing:.2f}"
     return None
+
+
+def is_turned(facing: float, other: float) -> bool:
+    return abs(math.remainder(facing - other, math.tau)) > _SAME_FACING
 
 
 def _words(text: str) -> str:
@@ -161,6 +175,7 @@ def judge(probe: Probe, seen: Observation, volume: AreaTrigger, known: Knowledge
         causes,
         steps,
         changes=changes,
+        origin=row_at_fault(probe, causes[0], known) if causes else None,
         observation=seen,
         volumes=(volume, *near),
     )

@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from wowprobe.checks.portals import change
 from wowprobe.checks.portals.baseline import PortalBaselines
 from wowprobe.checks.portals.cases import CASES, LET_IN
 from wowprobe.checks.portals.causes import EFFECT
 from wowprobe.checks.portals.judge import unprepared
 from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.checks.portals.model import ENTER, Probe
+from wowprobe.checks.portals.names import name_of
 from wowprobe.checks.portals.plan import plan
 from wowprobe.checks.portals.result import ProbeResult
 from wowprobe.checks.portals.runner import run_probe
@@ -27,16 +29,24 @@ class Portals(Kind[Probe]):
     def __init__(self, known: Knowledge) -> None:
         super().__init__(known.build, known.core, {"data": known.data})
         self._known, self._explain = known, False
+        self._before: Knowledge | None = None
 
     def read_suite(self, path: StrPath) -> list[SuiteEntry]:
         return load_suite(path)
 
     def plan(self, choice: Choice) -> list[Probe]:
         self._explain = choice.explain
-        return self.narrowed(plan(self._known, choice), choice.cases)
+        probes = plan(self._known, choice)
+        if isinstance(choice.before, Portals):
+            self._before = choice.before._known
+            probes = change.telling_apart(probes, self._before, self._known)
+        return self.narrowed(probes, choice.cases)
+
+    def rows(self) -> Mapping[int, object]:
+        return change.rows_behind(self._known)
 
     def title(self, id: int) -> str:
-        return self._known.name(id)
+        return name_of(id, self._known)
 
     def use_core(self, core: Core) -> None:
         super().use_core(core)
@@ -65,6 +75,8 @@ class Portals(Kind[Probe]):
     ) -> ProbeResult | Again:
         tester, *mates = (worker.kept(self._tester) for worker in crew)
         result = await run_probe(tester, mates, _surer(check, earlier), explain=self._explain)
+        if self._before is not None:
+            change.blame_old_tables(result, replace(self._before, core=self.core), self._known)
         if not result.met_limit:
             return result
         text = (
@@ -72,9 +84,8 @@ class Portals(Kind[Probe]):
             f" Give more --bots, or {self.core.portals.limit_advice}."
         )
         causes = (Cause("instance-limit", EFFECT, text),)
-        return Again(
-            replace(result, status="skipped", message=text, causes=causes, stages=(), changes=())
-        )
+        skipped = replace(result, status="skipped", message=text, causes=causes, stages=())
+        return Again(replace(skipped, changes=(), by_chance=True))
 
     def _tester(self, worker: Worker) -> Tester:
         return Tester(worker, self._known)

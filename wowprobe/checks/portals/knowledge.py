@@ -1,6 +1,7 @@
 """What is known about a server before it is probed: the client's data, and its tables."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from wowprobe.checks.inputs import Inputs
 from wowprobe.cores import Core, Gate, get_core
@@ -68,19 +69,27 @@ class Knowledge:
         row = self.tables.maps.get(map)
         return (row.kind if row else None) or self.client_kind(map)
 
-    def map_name(self, map: int) -> str:
+    @cached_property
+    def landmarks(self) -> list[tuple[str, Position]]:
+        if not isinstance(self.data, GameData):
+            return []
+        tables = map(self.data.table, ("WorldSafeLocs", "TaxiNodes"))
+        return [
+            (row["name"], Position(row["map"], row["x"], row["y"], row["z"]))
+            for table in tables
+            for row in table or ()
+            if row["name"]
+        ]
+
+    def map_title(self, map: int) -> str:
+        """Empty if it is not known."""
         info = self.data.maps.get(map) if isinstance(self.data, GameData) else None
         row = self.tables.maps.get(map)
-        name = (info.name if info else "") or (row.name if row else "")
+        return (info.name if info else "") or (row.name if row else "")
+
+    def map_name(self, map: int) -> str:
+        name = self.map_title(map)
         return f"map {map} ({name})" if name else f"map {map}"
 
     def place(self, at: Position) -> str:
         return f"({at.x:.2f}, {at.y:.2f}, {at.z:.2f}) on {self.map_name(at.map)}"
-
-    def name(self, trigger: int) -> str:
-        rows = [*reversed(self.tables.rows(trigger).values())]
-        rows += [each.row for each in self.dropped if each.row.trigger == trigger]
-        if name := next(filter(None, (getattr(row, "name", "").strip() for row in rows)), None):
-            return name
-        volume = self.triggers.get(trigger)
-        return f"{volume.shape} on {self.map_name(volume.map)}" if volume else "unknown trigger"

@@ -11,7 +11,7 @@ from wowprobe.sweeping.model import Check
 
 ENTER = "enter"
 
-Source = Literal["tables", "suite", "baseline", "request"]
+Source = Literal["tables", "suite", "baseline", "request", "change"]
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,9 @@ class Expectation:
     gates: frozenset[Gate] = frozenset()
     """The refusal has to come from one of these."""
     doubts: tuple[Doubt, ...] = ()
+    facing: float | None = None
+    formerly: Outcome | None = None
+    """What a row did that has been removed. It is watched for."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,7 @@ class Probe(Check):
         return any(expected.source == "suite" for expected in self.expectations)
 
     def expects(self, outcome: Outcome) -> bool:
-        return any(outcome in expectation.outcomes for expectation in self.expectations)
+        return any(outcome in (*each.outcomes, each.formerly) for each in self.expectations)
 
 
 @dataclass(frozen=True)

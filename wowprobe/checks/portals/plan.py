@@ -61,7 +61,8 @@ def from_suite(entry: SuiteEntry) -> Probe:
         setup = replace(setup, level=1)  # and not the level that the probe before it left
     landing = entry.landing.position if entry.landing else None
     expected = Expectation("suite", (entry.outcome,), landing, entry.tolerance, entry.message)
-    return Probe(entry.trigger, entry.name, setup, (expected,))
+    facing = entry.landing.facing if entry.landing else None
+    return Probe(entry.trigger, entry.name, setup, (replace(expected, facing=facing),))
 
 
 def _out_of_reach(probe: Probe, known: Knowledge) -> str | None:

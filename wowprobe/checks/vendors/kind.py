@@ -43,7 +43,8 @@ class VendorKind(Kind[VendorCheck]):
 
     def plan(self, choice: Choice) -> list[VendorCheck]:
         vendors, stored = self._vendors, {entry.id for entry in choice.baseline}
-        if unknown := sorted(set(choice.ids) - vendors.keys() - stored):
+        unknown = sorted(set(choice.ids) - vendors.keys() - stored)
+        if unknown and choice.before is None:
             raise InputError(f"The tables have no creature {unknown[0]} with the vendor flag.")
         usual = {id for id, vendor in vendors.items() if choice.every or vendor.npc.spawns}
         if not (chosen := set(choice.ids) or usual | stored):
@@ -56,6 +57,9 @@ class VendorKind(Kind[VendorCheck]):
             return VendorCheck(id, case, skip="It is no longer a vendor.")
         npc = self._vendors[id].npc
         return VendorCheck(id, case, self._factions.team(npc.faction), skip=why_unvisitable(npc))
+
+    def rows(self) -> Mapping[int, object]:
+        return self._vendors
 
     def title(self, id: int) -> str:
         return self._vendors[id].npc.name if id in self._vendors else f"creature {id}"
