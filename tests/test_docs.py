@@ -131,4 +131,4 @@ def test_the_readme_shows_what_the_demo_prints():
     shown = next(block.values[0] for block in blocks("text") if "Old well" in block.values[0])
     result = run("demo")
     assert result.code == 0
-    assert set(shown.splitlines()) <= set(result.out.splitlines())
+    assert " ".join(shown.split()) in " ".join(result.out.split())

@@ -87,7 +87,8 @@ def _guess(build: Build) -> Core:
         usual,
         is_guess=True,
         commands=replace(usual.commands, accept_whispers=whispers),
-        replies=traits.Replies(
+        replies=replace(
+            usual.replies,
             unavailable=merged(each.unavailable for each in replies),
             failed=merged(each.failed for each in replies),
             usage=merged(each.usage for each in replies),
