@@ -20,6 +20,7 @@ from wowprobe.files import StrPath
 from wowprobe.protocol.builds import get_build
 from wowprobe.serverdb import load_tables
 from wowprobe.sweeping.model import Report, Result
+from wowprobe.sweeping.selection import Selection
 from wowprobe.triggers.table import TriggerTable
 
 Tables = StrPath | Sequence[StrPath]
@@ -31,7 +32,7 @@ async def sweep(
     account: str,
     password: str,
     *,
-    ids: Collection[int] = (),
+    ids: Collection[int | str] = (),
     bots: int | None = None,
     build: int | str = 5875,
     data: StrPath | TriggerTable | None = None,
@@ -47,6 +48,11 @@ async def sweep(
     recordings: StrPath | None = None,
     change: Tables = (),
     allow: Iterable[Mapping[str, Any]] = (),
+    zones: Collection[str] = (),
+    sample: int | None = None,
+    seed: int = 0,
+    shard: str | None = None,
+    resume: StrPath | None = None,
     on_result: Callable[[Result[Any]], object] | None = None,
 ) -> Report:
     """Run a sweep, as `wowprobe sweep KIND` does with the options of these names.
@@ -56,8 +62,8 @@ async def sweep(
     """
     if bots is not None and not 1 <= bots <= MAX_BOTS:
         raise InputError(f"bots is a number from 1 to {MAX_BOTS:,}, not {bots}.")
-    if isinstance(ids, str | int) or not all(isinstance(id, int) and id >= 0 for id in ids):
-        raise InputError(f"ids is a list of numbers, not {ids!r}.")
+    if isinstance(ids, str | int):
+        raise InputError(f"ids is a list of numbers or names, not {ids!r}.")
     game = get_build(build)
     options = Options(
         ids,
@@ -66,6 +72,8 @@ async def sweep(
         baseline=baseline,
         save_baseline=save_baseline,
         recordings=recordings,
+        selection=Selection([zones] if isinstance(zones, str) else zones, sample, seed, shard),
+        resume=resume,
         allow=[convert({"kind": kind, **each}, KnownFault, "allow") for each in allow],
     )
 

@@ -11,6 +11,8 @@ from wowprobe.checks import KINDS
 from wowprobe.checks.inputs import Inputs
 from wowprobe.client.temporary import Access
 from wowprobe.config.allow import KnownFault
+from wowprobe.dbc import GameData
+from wowprobe.dbc.areas import zone_names
 from wowprobe.errors import InputError, suggestion
 from wowprobe.files import StrPath, check_writable
 from wowprobe.serverdb.mysql import is_url
@@ -19,13 +21,17 @@ from wowprobe.sweeping.changes import touched
 from wowprobe.sweeping.engine import Rerun, Sweep
 from wowprobe.sweeping.kind import Choice, Kind
 from wowprobe.sweeping.model import Report, Result
+from wowprobe.sweeping.selection import Selection, named
+from wowprobe.sweeping.stored import Journal
 
+_MOST_DIGITS = 20
 _ALREADY_THERE = "If that database already has the change, give --tables as they were before it."
 
 
 @dataclass(frozen=True)
 class Options:
-    ids: Collection[int] = ()
+    ids: Collection[int | str] = ()
+    """Or names."""
     cases: Collection[str] = ()
     every: bool = False
     explain: bool = False
@@ -35,6 +41,8 @@ class Options:
     save_baseline: StrPath | None = None
     recordings: StrPath | None = None
     allow: Sequence[KnownFault] = ()
+    selection: Selection = Selection()  # noqa: RUF009 (frozen)
+    resume: StrPath | None = None
 
 
 def make_kind(name: str, inputs: Inputs) -> Kind[Any]:
@@ -48,6 +56,23 @@ def _kind_name(typed: str) -> str:
     return name
 
 
+def _ids(typed: Collection[int | str], kind: Kind[Any]) -> set[int]:
+    words = [str(each).strip() for each in typed]
+    ids = {int(word) for word in words if word.isdecimal() and len(word) <= _MOST_DIGITS}
+    if names := [word for word in words if not (word.isdecimal() and len(word) <= _MOST_DIGITS)]:
+        titles = {id: kind.title(id) for id in kind.rows()}
+        ids = ids.union(*(named(name, titles, kind.noun) for name in names))
+    return ids
+
+
+def _zones(ids: Collection[int], kind: Kind[Any], inputs: Inputs) -> dict[int, str]:
+    if not isinstance(inputs.data, GameData):
+        return {}
+    places = {id: at for id in ids if (at := kind.position(id))}
+    names = zone_names(inputs.data, list(places.values()))
+    return {id: name for id, name in zip(places, names, strict=True) if name}
+
+
 class Run:
     """Making one reads every file and plans, so bad input shows before any connection."""
 
@@ -59,22 +84,41 @@ class Run:
         suite = options.suite or ()
         entries = kind.read_suite(suite) if isinstance(suite, str | PathLike) else suite
         self._known_faults = [f for f in options.allow if _kind_name(f.kind) == kind.name]
-        choice = Choice(
-            options.ids, options.cases, options.every, entries, self._before, options.explain
-        )
+        given = _ids(options.ids, kind)
+        choice = Choice(given, options.cases, options.every, entries, self._before, options.explain)
         if inputs.change:
             before = make_kind(kind.name, inputs.before_change)
             ids = touched(before.rows(), kind.rows())
-            ids = ids.intersection(options.ids) if options.ids else ids
+            ids = ids & given if given else ids
             choice = replace(choice, ids=ids, every=False, before=before)
         self._untouched = bool(inputs.change and not choice.ids)
         self._notes = [_ALREADY_THERE] if self._untouched and is_url(inputs.sources[-1]) else []
         self.checks = [] if self._untouched else kind.plan(choice)
+        self._zones = _zones({check.id for check in self.checks}, kind, inputs)
+        chosen = options.selection.among({check.id for check in self.checks}, self._zones)
+        self.checks = [check for check in self.checks if check.id in chosen]
+        self._journal: Journal | None = None
+        self._done: list[Result[Any]] = []
+        if options.resume:
+            self._resume(options.resume)
         self._replaced = []
         if options.save_baseline:
             check_writable(Path(options.save_baseline))
             self._replaced = baselines.load_to_replace(options.save_baseline)
         self._sweep: Sweep[Any] | None = None
+
+    def _resume(self, path: StrPath) -> None:
+        """A subject is kept whole or tried anew, as its later cases build on the first."""
+        if self._options.save_baseline:
+            raise InputError("A sweep that saves a baseline cannot be resumed. Leave one out.")
+        self._journal = Journal(path, self.kind.name, self.kind.build.number)
+        found = {r.check.key: r for r in self._journal.results if r.status != "error"}
+        found = {key: result for key, result in found.items() if result.cause != "server-crash"}
+        unfinished = {check.id for check in self.checks if check.key not in found}
+        self._done = [found[check.key] for check in self.checks if check.id not in unfinished]
+        self.checks = [check for check in self.checks if check.id in unfinished]
+        if self._done:
+            self._notes.append(f"{len(self._done):,} of the results are from {path}.")
 
     async def start(
         self,
@@ -92,6 +136,13 @@ class Run:
                 self._baselines.review(result, stored[result.check.key])
             allowances.allow(result, self._known_faults)
 
+        def note(result: Result[Any]) -> None:
+            if self._journal:
+                self._journal.add(result)
+            on_result(result)
+
+        if self._journal:
+            self._journal.start(self._done)
         self._sweep = Sweep(
             self.kind,
             self.checks,
@@ -100,15 +151,20 @@ class Run:
             recordings=Path(folder) if folder else None,
             rerun=rerun,
             review=review,
-            on_result=on_result,
+            on_result=note,
+            zones=self._zones,
         )
-        await self._sweep.run()
+        if not (await self._sweep.run()).stopped and self._journal:
+            self._journal.finish()
         return self.report()
 
     def report(self) -> Report:
         """What is done so far, also after `start` was cancelled."""
         assert self._sweep is not None
         report = self._sweep.report()
+        report.results = sorted([*self._done, *report.results], key=lambda result: result.id)
+        report.changes += [change for result in self._done for change in result.changes]
+        report.shard = (shard := self._options.selection.shard) and "".join(shard.split())
         report.untouched, report.notes = self._untouched, [*self._notes]
         report.notes += allowances.mended(
             report.results, self._known_faults, report.noun, all_cases=not self._options.cases

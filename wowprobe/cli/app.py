@@ -15,6 +15,7 @@ from wowprobe.cli import (
     lists,
     load,
     login,
+    merge,
     plot,
     replay,
     sandbox,
@@ -36,6 +37,7 @@ app.command()(lint.lint)
 app.command()(plot.plot)
 app.command()(sweep.probe)
 app.command("sweep")(sweep.sweep)
+app.command()(merge.merge)
 app.command()(doctor.doctor)
 app.command()(accounts.accounts)
 app.command()(daemon.daemon)

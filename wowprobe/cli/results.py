@@ -1,9 +1,13 @@
-"""A sweep in the terminal."""
+"""A sweep's results, in the terminal and in files."""
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
 
 from wowprobe.cli import output
 
@@ -12,6 +16,18 @@ if TYPE_CHECKING:
 
 _COLORS = {"passed": "green", "failed": "red", "error": "red", "flaky": "yellow", "skipped": None}
 _MOST_LISTED = 12
+_FIRST_ESTIMATE = 10
+"""Seconds. Logins make the start slow."""
+
+
+def file_option(help: str) -> object:
+    return typer.Option(metavar="FILE", help=help)
+
+
+Strict = Annotated[bool, typer.Option("--strict", help="Fail if flaky, or all is skipped.")]
+Junit = Annotated[Path | None, file_option("Write JUnit XML.")]
+Markdown = Annotated[Path | None, file_option("Write Markdown, for a CI job's summary.")]
+Html = Annotated[Path | None, file_option("Write one page, with pictures of the failures.")]
 
 
 def headline(result: "Result[Any]", *others: "Result[Any]") -> str:
@@ -27,16 +43,29 @@ def progress(total: int) -> Iterator[Callable[["Result[Any]"], None]]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
     console = Console(stderr=True)
-    columns = ("Checking", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    columns = (
+        "Checking",
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        "{task.description}",
+    )
+    start, tried = time.monotonic(), 0
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
         task = bar.add_task("", total=total)
 
         def advance(result: "Result[Any]") -> None:
-            bar.advance(task)
+            nonlocal tried
+            tried += result.seconds > 0  # the others needed no server, and came at once
+            count, left = int(bar.tasks[0].completed) + 1, ""
+            if tried and (spent := time.monotonic() - start) > _FIRST_ESTIMATE:
+                minutes, seconds = divmod(round(spent / tried * (total - count)), 60)
+                left = f"{minutes}:{seconds:02} left"
+            bar.update(task, advance=1, description=left)
             if result.is_trouble or not console.is_terminal:
-                done = f"[{bar.tasks[0].completed:.0f}/{total}]"
+                done = f"[{count}/{total}, {left}]" if left else f"[{count}/{total}]"
                 output.line(f"{done} {headline(result)}", err=True)
 
         yield advance
@@ -84,3 +113,20 @@ def _show(results: "Sequence[Result[Any]]", *, explain: bool) -> None:
 def _is_news(result: "Result[Any]", report: "Report") -> bool:
     """A pass is shown in a short run, or where nothing said what to expect."""
     return len(report.results) <= _MOST_LISTED or result.is_discovery
+
+
+def write_reports(
+    report: "Report", junit: Path | None, markdown: Path | None, html: Path | None
+) -> None:
+    from wowprobe.files import write_atomically
+
+    if junit:
+        from wowprobe.report.junit import junit as as_junit
+
+        write_atomically(junit, as_junit(report))
+    if markdown or html:
+        from wowprobe.report import pages
+
+        for path, render in ((markdown, pages.markdown), (html, pages.html)):
+            if path:
+                write_atomically(path, render(report))

@@ -13,42 +13,48 @@ from wowprobe.checks import KINDS
 from wowprobe.cli import INTERRUPTED, output
 from wowprobe.cli.inputs import access, check_outputs
 from wowprobe.cli.options import LOGON, TABLES, Bots, Command, Json, with_settings
+from wowprobe.cli.results import Html, Junit, Markdown, Strict, file_option
 from wowprobe.errors import ServerError
 
 if TYPE_CHECKING:
     from wowprobe.config.settings import Settings
-    from wowprobe.sweeping.model import Check, Report
-
-
-def _file(help: str) -> object:
-    return typer.Option(metavar="FILE", help=help)
+    from wowprobe.sweeping.model import Check
 
 
 def _sweep(
     settings: "Settings",
     ctx: typer.Context,
     kind: Annotated[str, typer.Argument(metavar="KIND", help=f"{', '.join(KINDS)}.")],
-    ids: Annotated[list[int] | None, typer.Argument(metavar="[ID]...", min=0)] = None,
-    every: Annotated[bool, typer.Option("--all", help="Portals: every volume of the DBC.")] = False,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID_OR_NAME]...")] = None,
+    every: Annotated[bool, typer.Option("--all", help="Also what the tables leave out.")] = False,
     case: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Only the first and this case. Repeats."),
     ] = None,
+    zone: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only those in this zone. Repeats.")
+    ] = None,
+    sample: Annotated[int | None, typer.Option(metavar="N", help="Only N, drawn by lot.")] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another seed draws other lots.")] = 0,
+    shard: Annotated[str | None, typer.Option(metavar="K/N", help="The Kth of N parts.")] = None,
     change: Annotated[
         list[str] | None,
         typer.Option(metavar="PATH", help="Apply this SQL, and try what it touches. Repeats."),
     ] = None,
     bots: Bots = None,
-    suite: Annotated[Path | None, _file("Portals: expectations written by hand, in TOML.")] = None,
-    baseline: Annotated[Path | None, _file("Report what has changed since this.")] = None,
-    save_baseline: Annotated[Path | None, _file("Store what was seen.")] = None,
+    suite: Annotated[
+        Path | None, file_option("Portals: expectations written by hand, in TOML.")
+    ] = None,
+    baseline: Annotated[Path | None, file_option("Report what has changed since this.")] = None,
+    save_baseline: Annotated[Path | None, file_option("Store what was seen.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show all the evidence.")] = False,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Fail if flaky, or all is skipped.")
-    ] = False,
-    junit: Annotated[Path | None, _file("Write JUnit XML.")] = None,
-    markdown: Annotated[Path | None, _file("Write Markdown, for a CI job's summary.")] = None,
-    html: Annotated[Path | None, _file("Write one page, with pictures of the failures.")] = None,
+    resume: Annotated[
+        Path | None, file_option("Keep results here, and go on if it was stopped.")
+    ] = None,
+    strict: Strict = False,
+    junit: Junit = None,
+    markdown: Markdown = None,
+    html: Html = None,
     recordings: Annotated[
         Path, typer.Option(metavar="FOLDER", help="Where each failure's traffic is kept.")
     ] = Path("wowprobe-recordings"),
@@ -65,14 +71,16 @@ def _sweep(
     from wowprobe.cli.logs import hush
     from wowprobe.cli.running import run
     from wowprobe.client.temporary import numbered
+    from wowprobe.sweeping.selection import Selection
 
     is_probe = ctx.info_name == "probe"
     inputs = [suite, None if baseline == save_baseline else baseline, *map(Path, change or ())]
-    check_outputs(ctx, settings, [junit, markdown, html, save_baseline], inputs)
+    check_outputs(ctx, settings, [junit, markdown, html, save_baseline, resume], inputs)
     options = Options(
         ids or (), case or (), every, explain, suite, baseline, save_baseline, recordings
     )
-    options = replace(options, allow=settings.known_faults)
+    selection = Selection(zone or (), sample, seed, shard)
+    options = replace(options, allow=settings.known_faults, selection=selection, resume=resume)
     work = Run(kind, Inputs.from_settings(settings, change or ()), options)
     account, server = access(settings)
     hush()
@@ -93,7 +101,7 @@ def _sweep(
             output.line(line, err=True)
     else:
         results.show(report, explain=explain)
-    _write_reports(report, junit, markdown, html)
+    results.write_reports(report, junit, markdown, html)
     if saved := work.save_baseline(report):
         output.line(saved, err=True)
     if report.stopped and not interrupted:
@@ -119,23 +127,6 @@ def _of_portals(sweep: Command) -> Command:
 
 _with_settings = with_settings(*LOGON, *TABLES, "realm")
 sweep, probe = _with_settings(_sweep), _with_settings(_of_portals(_sweep))
-
-
-def _write_reports(
-    report: "Report", junit: Path | None, markdown: Path | None, html: Path | None
-) -> None:
-    from wowprobe.files import write_atomically
-
-    if junit:
-        from wowprobe.report.junit import junit as as_junit
-
-        write_atomically(junit, as_junit(report))
-    if markdown or html:
-        from wowprobe.report import pages
-
-        for path, render in ((markdown, pages.markdown), (html, pages.html)):
-            if path:
-                write_atomically(path, render(report))
 
 
 def _rerun(

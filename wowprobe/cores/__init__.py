@@ -93,6 +93,7 @@ def _guess(build: Build) -> Core:
             failed=merged(each.failed for each in replies),
             usage=merged(each.usage for each in replies),
         ),
+        # Without `movement_queue_lags`: only vmangos is sure to answer that queue's marker.
         timing=traits.Timing(
             several_queues=any(core.timing.several_queues for core in possible),
             updates_until_sight=max(core.timing.updates_until_sight for core in possible),

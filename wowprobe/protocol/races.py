@@ -1,6 +1,7 @@
 """Races, classes and genders, with the numbers that the wire uses."""
 
 from enum import IntEnum
+from functools import cache
 from typing import Self
 
 from wowprobe.errors import InputError, suggestion
@@ -79,3 +80,26 @@ def check_playable(b: Build, race: Race, class_: Class) -> None:
         raise InputError(f"Build {b} has no {race} race.")
     if class_ is Class.DEATH_KNIGHT and b.pick(True, True, False):
         raise InputError(f"Build {b} has no {class_} class.")
+
+
+_CLASSES = {
+    Race.HUMAN: "warrior paladin rogue priest mage warlock",
+    Race.ORC: "warrior hunter rogue shaman warlock",
+    Race.DWARF: "warrior paladin hunter rogue priest",
+    Race.NIGHT_ELF: "warrior hunter rogue priest druid",
+    Race.UNDEAD: "warrior rogue priest mage warlock",
+    Race.TAUREN: "warrior hunter shaman druid",
+    Race.GNOME: "warrior rogue mage warlock",
+    Race.TROLL: "warrior hunter rogue priest shaman mage",
+    Race.BLOOD_ELF: "paladin hunter rogue priest mage warlock",
+    Race.DRAENEI: "warrior paladin hunter priest shaman mage",
+}
+
+
+@cache
+def stock_pairs(b: Build) -> tuple[tuple[Race, Class], ...]:
+    """What the game lets a player make. Death knights, who start in a world apart, come last."""
+    races = list(Race)[: b.pick(8, 10, 10)]
+    pairs = [(race, Class.named(name)) for race in races for name in _CLASSES[race].split()]
+    knights = [(race, Class.DEATH_KNIGHT) for race in races if b.pick(False, False, True)]
+    return (*pairs, *knights)

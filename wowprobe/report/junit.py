@@ -12,7 +12,12 @@ _MARKS = {"failed": Failure, "error": Error, "skipped": Skipped}
 
 def junit(report: Report) -> bytes:
     suite = TestSuite("wowprobe")
-    suite.add_testcases([_case(result, report.noun) for result in report.results])
+    suite.add_testcases(
+        [
+            _case(result, result.kind if report.noun == "id" else report.noun)
+            for result in report.results
+        ]
+    )
     if report.stopped:  # a run that ended early must not look green
         whole = TestCase("the whole run", "wowprobe")
         whole.result = [Error(printable(report.stopped))]

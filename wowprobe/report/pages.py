@@ -5,9 +5,12 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from wowprobe.report import overview
 from wowprobe.sweeping.model import Report
 from wowprobe.text import printable
 
+_MOST_DRAWN = 200
+"""Faults with their evidence in HTML. The others are in its tables."""
 _MOST_EXPLAINED = 100
 """Faults that Markdown shows. GitHub drops a job summary of over 1 MiB."""
 
@@ -37,4 +40,13 @@ def markdown(report: Report) -> str:
 
 
 def html(report: Report) -> str:
-    return _templates().get_template("report.html").render(report=report)
+    return (
+        _templates()
+        .get_template("report.html")
+        .render(
+            report=report,
+            most=_MOST_DRAWN,
+            groups=overview.groups(report),
+            maps=overview.maps(report),
+        )
+    )

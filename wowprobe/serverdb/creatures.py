@@ -57,6 +57,10 @@ class Npc:
     """Those that are always there come first."""
     origin: Origin
 
+    @property
+    def position(self) -> Position | None:
+        return self.spawns[0].position if self.spawns else None
+
 
 class FactionTemplate(NamedTuple):
     faction: int

@@ -3,17 +3,19 @@
 import asyncio
 import re
 from collections import defaultdict
-from collections.abc import Callable, Coroutine, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Generic
 
 from wowprobe.client.temporary import Access
 from wowprobe.errors import ActionError, ServerError, WowprobeError
 from wowprobe.files import write_atomically
 from wowprobe.log import log
-from wowprobe.serverdb.model import Team
+from wowprobe.sweeping.characters import Wish
+from wowprobe.sweeping.jobs import Job, Jobs
 from wowprobe.sweeping.kind import Again, Kind
 from wowprobe.sweeping.model import C, Check, Report, Result, Status
 from wowprobe.sweeping.worker import SetupError, Worker
@@ -23,17 +25,6 @@ Rerun = Callable[[Check, str], str]
 
 _LONGEST_RECORDING = 4000
 """Messages. A session is renewed past this, so that a failure's recording stays small."""
-
-
-@dataclass(eq=False)
-class _Job(Generic[C]):
-    """A subject's checks stay with one account, as a later case builds on what the first did."""
-
-    checks: list[C]
-    team: Team | None = None
-    """If given, it replaces that of the checks."""
-    unfit: frozenset[str] = field(default_factory=frozenset)
-    """The accounts that could not judge it."""
 
 
 class Sweep(Generic[C]):
@@ -46,6 +37,7 @@ class Sweep(Generic[C]):
         access: Access,
         accounts: Sequence[str],
         *,
+        zones: Mapping[int, str] = MappingProxyType({}),
         recordings: Path | None = None,
         rerun: Rerun = lambda check, account: "",
         review: Callable[[Result[C]], object] = lambda result: None,
@@ -54,7 +46,7 @@ class Sweep(Generic[C]):
         """`review` may change a result before it counts, as a baseline does."""
         self._kind, self._checks, self._server = kind, checks, access.server
         self._recordings, self._rerun, self._on_result = recordings, rerun, on_result
-        self._review = review
+        self._review, self._zones = review, zones
         self._workers = [Worker(access, account, kind.login_options) for account in accounts]
         self._results: defaultdict[int, dict[str, Result[C]]] = defaultdict(dict)
         self._under_way: dict[Worker, C] = {}
@@ -88,18 +80,17 @@ class Sweep(Generic[C]):
     async def _run(self) -> None:
         runnable = [check for check in self._checks if not self._settle_offline(check)]
         rounds = {
-            size: [
-                _Job(list(checks))
+            key: Jobs(
+                Job(list(checks))
                 for _, checks in groupby(
-                    (c for c in runnable if c.accounts == size), lambda c: c.id
+                    (c for c in runnable if (c.round, c.accounts) == key), lambda c: c.id
                 )
-            ]
-            for size in sorted({check.accounts for check in runnable})
+            )
+            for key in sorted({(check.round, check.accounts) for check in runnable})
         }
         if rounds:
-            await self._start(max(size * len(jobs) for size, jobs in rounds.items()))
-        for size, jobs in rounds.items():
-            jobs.sort(key=lambda job: -len(job.checks))
+            await self._start(max(size * len(jobs) for (_, size), jobs in rounds.items()))
+        for (_, size), jobs in rounds.items():
             starts = range(0, len(self._workers) - size + 1, size)
             crews = [self._workers[start : start + size] for start in starts]
             while jobs:  # a job that one account cannot judge comes back for the next
@@ -112,6 +103,9 @@ class Sweep(Generic[C]):
         if result is None and (needed := check.accounts) > len(self._workers):
             text = f"It needs {needed} accounts at once. Give --bots {needed} or more."
             result = self._left_out(check, "cannot-try", text)
+        if result is None and not check.wish.pairs(self._kind.build):
+            text = "No character of this build has a race and a class that it allows."
+            result = self._kind.untried(check, "skipped", "cannot-try", text)
         if result is not None:
             self._finish(result)
         return result is not None
@@ -130,27 +124,33 @@ class Sweep(Generic[C]):
             worker.use_core(self._kind.core)
         await _together(map(start, self._workers[:needed]))
 
-    async def _work(self, jobs: list[_Job[C]], crew: list[Worker], accounts: int) -> None:
+    async def _work(self, jobs: Jobs[C], crew: list[Worker], accounts: int) -> None:
         """`accounts` is how many may come to lead a crew of this size."""
         leader = crew[0]
-        while job := _next_job(jobs, leader):
-            jobs.remove(job)
+        while job := await jobs.next_for(leader):
             leader.used_up = leader.used_up or len(leader.traffic) > _LONGEST_RECORDING
-            for index, check in enumerate(job.checks):
-                if blocked := self._blocked(check):
-                    self._finish(blocked, review=False)  # the first case has said it all
+            with jobs.doing(job):
+                await self._do(job, jobs, crew, accounts)
+
+    async def _do(self, job: Job[C], jobs: Jobs[C], crew: list[Worker], accounts: int) -> None:
+        for index, check in enumerate(job.checks):
+            if blocked := self._blocked(check):
+                self._finish(blocked, review=False)  # the first case has said it all
+                continue
+            result = await self._try(check, crew, job.wish(check), jobs)
+            if isinstance(result, Again):
+                is_open = result.team and replace(check.wish, team=result.team).pairs(
+                    self._kind.build
+                )
+                if is_open and job.team is None:
+                    jobs.add(Job(job.checks[index:], result.team))
+                    return
+                unfit = job.unfit | {crew[0].account}
+                if result.team is None and len(unfit) < accounts:
+                    jobs.add(Job([check], job.team, unfit))
                     continue
-                result = await self._try(check, crew, job.team)
-                if isinstance(result, Again):
-                    if result.team is not None and job.team is None:
-                        jobs.append(_Job(job.checks[index:], result.team))
-                        break
-                    unfit = job.unfit | {leader.account}
-                    if result.team is None and len(unfit) < accounts:
-                        jobs.append(_Job([check], job.team, unfit))
-                        continue
-                    result = result.otherwise
-                self._finish(result, leader)
+                result = result.otherwise
+            self._finish(result, crew[0])
 
     def _blocked(self, check: C) -> Result[C] | None:
         kind = self._kind
@@ -163,13 +163,15 @@ class Sweep(Generic[C]):
     def _left_out(self, check: C, code: str, text: str) -> Result[C]:
         return replace(self._kind.untried(check, "skipped", code, text), by_chance=True)
 
-    async def _try(self, check: C, crew: list[Worker], team: Team | None) -> Result[C] | Again:
+    async def _try(
+        self, check: C, crew: list[Worker], wish: Wish, jobs: Jobs[C]
+    ) -> Result[C] | Again:
         """A lost connection gets one more try, on a new character."""
         clock, lost = asyncio.get_running_loop().time, None
         start = clock()
         for _ in range(2):
             try:
-                await _together(worker.log_in(team or check.team) for worker in crew)
+                await _together(worker.log_in(wish, lambda: jobs.wishes) for worker in crew)
             except ServerError as error:
                 self._note_suspects()
                 raise _ServerGoneError(str(error)) from None
@@ -235,6 +237,8 @@ class Sweep(Generic[C]):
     ) -> None:
         check = result.check
         result.kind, result.name = self._kind.name, self._kind.title(check.id)
+        result.position = self._kind.position(check.id)
+        result.zone = self._zones.get(check.id)
         if review:
             self._review(result)
         if result.status != "skipped":
@@ -248,15 +252,6 @@ class Sweep(Generic[C]):
                 log.warning("A recording was not kept", reason=str(error))
         self._results[check.id][check.case] = result
         self._on_result(result)
-
-
-def _next_job(jobs: list[_Job[C]], worker: Worker) -> _Job[C] | None:
-    """One that its present character can do, if there is any: a new one costs a login."""
-    fit = [job for job in jobs if worker.account not in job.unfit]
-    sides = (None, worker.team or "alliance")
-    return next(
-        (job for job in fit if (job.team or job.checks[0].team) in sides), next(iter(fit), None)
-    )
 
 
 class _ServerGoneError(Exception):

@@ -9,6 +9,7 @@ from wowprobe.cores import Core
 from wowprobe.errors import InputError, suggestion
 from wowprobe.files import StrPath
 from wowprobe.log import log
+from wowprobe.position import Position
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb.model import Team
 from wowprobe.sweeping.baseline import Baselines
@@ -65,6 +66,10 @@ class Kind(ABC, Generic[C]):
     @abstractmethod
     def title(self, id: int) -> str:
         """The subject in words."""
+
+    @abstractmethod
+    def position(self, id: int) -> Position | None:
+        """Where the subject is, for its zone and the report's map."""
 
     @abstractmethod
     async def run(

@@ -1,12 +1,15 @@
 """The words of a sweep: a check, its result, and the report of a run."""
 
 from collections import Counter
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
 from wowprobe.client.events import jsonable
 from wowprobe.errors import ServerError
-from wowprobe.serverdb.model import Origin, Team
+from wowprobe.position import Position
+from wowprobe.serverdb.model import Origin
+from wowprobe.sweeping.characters import Wish
 from wowprobe.sweeping.pictures import Picture
 
 REPORT_FORMAT = 1
@@ -29,9 +32,19 @@ class Check:
         return (self.id, self.case)
 
     @property
-    def team(self) -> Team | None:
-        """Of the character that tries it; None if either will do."""
-        return None
+    def wish(self) -> Wish:
+        """The character that tries it."""
+        return Wish()
+
+    @property
+    def uses(self) -> Iterable[Hashable]:
+        """What no other account's check may use meanwhile, such as an NPC that it changes."""
+        return ()
+
+    @property
+    def round(self) -> int:
+        """Rounds run in order. A case that wants another character is cheaper in a later one."""
+        return 0
 
     @property
     def accounts(self) -> int:
@@ -81,6 +94,8 @@ class Result(Generic[C]):
     kind: str = ""
     name: str = ""
     """Its subject, in words."""
+    position: Position | None = None
+    zone: str | None = None
     seconds: float = 0.0
     rerun: str = ""
     recording: str | None = None
@@ -146,7 +161,7 @@ class Result(Generic[C]):
     def as_check(self) -> dict[str, Any]:
         """An item of a report's `checks`."""
         names = ("kind", "id", "case", "name", "status", "cause", "message", "causes", "stages")
-        more = ("seconds", "rerun", "recording", "allowed")
+        more = ("seconds", "rerun", "recording", "allowed", "zone", "position")
         origin = self.origin or Origin()
         row = {"file": origin.file or None, "line": origin.line}
         return {name: jsonable(getattr(self, name)) for name in (*names, *more)} | row
@@ -172,6 +187,7 @@ class Report:
     notes: list[str] = field(default_factory=list)
     untouched: bool = False
     """It was to try what a change touches, and that is nothing."""
+    shard: str | None = None
 
     @property
     def counts(self) -> Counter[Status]:
@@ -188,7 +204,8 @@ class Report:
         groups: dict[object, list[Result[Any]]] = {}
         for result in self.results:
             if result.is_trouble or result.status == "flaky":
-                groups.setdefault((result.id, result.status, result.cause), []).append(result)
+                key = (result.kind, result.id, result.status, result.cause)
+                groups.setdefault(key, []).append(result)
         return list(groups.values())
 
     def exit_code(self, *, strict: bool = False) -> int:
@@ -223,6 +240,8 @@ class Report:
     def to_json(self) -> dict[str, Any]:
         return {
             "format": REPORT_FORMAT,
+            "kind": self.kind,
+            "shard": self.shard,
             "server": self.server,
             "build": self.build,
             "seconds": round(self.seconds, 2),

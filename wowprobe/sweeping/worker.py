@@ -1,5 +1,6 @@
 """One account of a sweep, and the temporary character that it has in the world."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AsyncExitStack, contextmanager
 from dataclasses import replace
@@ -17,11 +18,13 @@ from wowprobe.errors import (
     UnsupportedError,
     WowprobeError,
 )
-from wowprobe.serverdb.model import Team
+from wowprobe.protocol.builds import get_build
+from wowprobe.protocol.races import Class, Race
+from wowprobe.sweeping.characters import Pair, Wish
 
 T = TypeVar("T")
 
-_RACES = {"alliance": "human", "horde": "orc"}
+_ANYONE, _USUAL = Wish(), (Race.HUMAN, Class.WARRIOR)
 
 
 class SetupError(WowprobeError):
@@ -50,6 +53,7 @@ class Worker:
         self.acted_at = 0.0
         """When it last did what its check is about. The latest is blamed for a crash."""
         self._access, self._options = access, login_options
+        self._pair: Pair = _USUAL
         self._session: AsyncExitStack | None = None
         self._kept: dict[Callable[..., Any], Any] = {}
 
@@ -64,25 +68,29 @@ class Worker:
         if not core.is_guess:
             self._access = replace(self._access, core=core.name)
 
-    async def log_in(self, team: Team | None = None) -> None:
-        """Be in the world with a fit character of this side; with a new one, if need be."""
-        if self.team is not None and team in (None, self.team):
+    def suits(self, wish: Wish) -> bool:
+        """Whether its character does, or else the one that it would make unasked."""
+        return wish.fits(*(self._pair if self.team else _USUAL))
+
+    async def log_in(
+        self, wish: Wish = _ANYONE, waiting: Callable[[], Counter[Wish]] = Counter
+    ) -> None:
+        """Be in the world with a fit character of this kind; with a new one, if need be."""
+        if self.team is not None and self.suits(wish):
             return
         await self.log_out()
+        self._pair = wish.best(get_build(self._access.build), waiting()) or _USUAL
         try:
-            await self._enter(team)
+            await self._enter()
         except ServerError as error:
             if isinstance(error, LoginRefusedError):
                 raise
-            await self._enter(team)  # cmangos can lose a login that follows a logout at once
+            await self._enter()  # cmangos can lose a login that follows a logout at once
 
-    async def _enter(self, team: Team | None) -> None:
+    async def _enter(self) -> None:
         self.traffic, self.used_up, self._kept, session = [], False, {}, AsyncExitStack()
-        options = {
-            **self._options,
-            "race": _RACES[team or "alliance"],
-            "record": self.traffic.append,
-        }
+        race, class_ = map(str, self._pair)
+        options = {**self._options, "race": race, "class_": class_, "record": self.traffic.append}
         entering = temporary_bot(self._access, self.account, **options)
         self.bot = await session.enter_async_context(entering)
         self._session, self.home = session, self.bot.position

@@ -93,8 +93,7 @@ class PortalBaselines(Baselines[Entry]):
             fail(result, "case-gone", result.message, text)
 
     def addition(self, result: Result[Any]) -> str:
-        assert isinstance(result, ProbeResult)
-        return f"New since the baseline: {result.outcome}."
+        return f"New since the baseline: {result.as_check()['outcome']}."
 
 
 def _is_listed(probe: Probe) -> bool:

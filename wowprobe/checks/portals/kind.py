@@ -18,6 +18,7 @@ from wowprobe.checks.portals.tester import Tester
 from wowprobe.config.suite import SuiteEntry, load_suite
 from wowprobe.cores import Core
 from wowprobe.files import StrPath
+from wowprobe.position import Position
 from wowprobe.sweeping.kind import Again, Choice, Kind
 from wowprobe.sweeping.model import Cause, Result, Status
 from wowprobe.sweeping.worker import Worker
@@ -47,6 +48,10 @@ class Portals(Kind[Probe]):
 
     def title(self, id: int) -> str:
         return name_of(id, self._known)
+
+    def position(self, id: int) -> Position | None:
+        volume = self._known.triggers.get(id)
+        return volume.center if volume else None
 
     def use_core(self, core: Core) -> None:
         super().use_core(core)

@@ -7,6 +7,7 @@ from wowprobe.config.suite import TOLERANCE, Outcome
 from wowprobe.cores import Gate
 from wowprobe.position import Point, Position
 from wowprobe.serverdb.model import Team
+from wowprobe.sweeping.characters import Wish
 from wowprobe.sweeping.model import Check
 
 ENTER = "enter"
@@ -82,8 +83,8 @@ class Probe(Check):
         return self.id
 
     @property
-    def team(self) -> Team:
-        return self.setup.team
+    def wish(self) -> Wish:
+        return Wish(self.setup.team)
 
     @property
     def accounts(self) -> int:

@@ -11,8 +11,10 @@ from wowprobe.client.world.npcs.menus import Ware
 from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.cores import get_core
 from wowprobe.errors import ActionError, InputError
+from wowprobe.position import Position
 from wowprobe.serverdb.model import Team
 from wowprobe.serverdb.vendors import Vendor, Vendors
+from wowprobe.sweeping.characters import Wish
 from wowprobe.sweeping.kind import Again, Choice, Kind
 from wowprobe.sweeping.model import Cause, Check, Result
 from wowprobe.sweeping.worker import SetupError, Worker
@@ -25,8 +27,8 @@ class VendorCheck(Check):
     side: Team | None = None
 
     @property
-    def team(self) -> Team | None:
-        return self.side
+    def wish(self) -> Wish:
+        return Wish(self.side)
 
 
 @dataclass
@@ -63,6 +65,9 @@ class VendorKind(Kind[VendorCheck]):
 
     def title(self, id: int) -> str:
         return self._vendors[id].npc.name if id in self._vendors else f"creature {id}"
+
+    def position(self, id: int) -> Position | None:
+        return self._vendors[id].npc.position if id in self._vendors else None
 
     def is_blocked(self, check: VendorCheck, first: Result[VendorCheck]) -> bool:
         """A list with a fault still has prices."""

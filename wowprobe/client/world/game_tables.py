@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
-from wowprobe.client.world.areas import AreaMap
 from wowprobe.dbc import GameData
+from wowprobe.dbc.areas import AreaMap
 from wowprobe.dbc.layouts import Column, Layout
 from wowprobe.dbc.sources import TABLES
 from wowprobe.dbc.table import Table

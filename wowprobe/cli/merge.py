@@ -1,0 +1,41 @@
+"""`wowprobe merge`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wowprobe.cli import output
+from wowprobe.cli.inputs import check_outputs
+from wowprobe.cli.options import Json, with_settings
+from wowprobe.cli.results import Html, Junit, Markdown, Strict, show, write_reports
+from wowprobe.errors import ServerError
+
+if TYPE_CHECKING:
+    from wowprobe.config.settings import Settings
+
+
+@with_settings()
+def merge(
+    settings: "Settings",
+    ctx: typer.Context,
+    reports: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    strict: Strict = False,
+    junit: Junit = None,
+    markdown: Markdown = None,
+    html: Html = None,
+    json: Json = False,
+) -> None:
+    """Join what several `wowprobe sweep --json` wrote, such as shards, into one report."""
+    from wowprobe.sweeping import stored
+
+    check_outputs(ctx, settings, [junit, markdown, html], reports)
+    report = stored.merge(reports)
+    if json:
+        output.document(report.to_json())
+    else:
+        show(report, explain=False)
+    write_reports(report, junit, markdown, html)
+    if report.stopped:
+        raise ServerError(report.stopped)
+    raise typer.Exit(report.exit_code(strict=strict))
