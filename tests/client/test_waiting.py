@@ -144,6 +144,28 @@ async def test_the_reply_to_a_request_that_timed_out_reaches_no_later_one(
         assert [ware.entry for ware in await gm.npcs.wares(WOLF)] == [222]
 
 
+async def test_an_answer_that_waits_for_the_database_is_not_silence(realm, gm, script):
+    realm.settings.tick = 0.002
+    empty = ("SMSG_LIST_INVENTORY", u64(WOLF), u8(0, 0))
+    script.answer("CMSG_LIST_INVENTORY", lambda: realm.loop.call_later(0.9, script.write, *empty))
+    assert await gm.npcs.wares(WOLF) == ()
+
+
+async def test_a_state_that_comes_about_with_no_changed_field_is_an_answer(gm, script, monkeypatch):
+    ask, heard = gm._world.requests.ask, []
+    gm.on(wowprobe.Heard, heard.append)
+    with pytest.raises(wowprobe.IgnoredError):
+        await ask("stop", "CMSG_ATTACKSTOP", {}, until=lambda: heard)
+
+    def after_the_last_fields(player, request, usual):
+        usual()
+        player.send_changes()
+        script.write("SMSG_NOTIFICATION", text("Done"))
+
+    intercept(monkeypatch, "CMSG_SET_ACTIONBAR_TOGGLES", after_the_last_fields)
+    await ask("stop", "CMSG_ATTACKSTOP", {}, until=lambda: heard)
+
+
 async def test_halting_first_has_the_server_see_the_bot_inside_before_the_trigger(
     controls, at_portal, arrivals
 ):
