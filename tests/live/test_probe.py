@@ -8,7 +8,9 @@ import pytest
 
 from tests.support.live import BUILD, CORE, GM, LIVE, PASSWORD, SERVER, data, login, only_on
 from tests.support.probing import new_run
+from wowprobe.checks.inputs import Inputs
 from wowprobe.checks.portals.knowledge import Knowledge
+from wowprobe.checks.run import Options, Run
 from wowprobe.client.temporary import Access, numbered
 from wowprobe.config.suite import SuiteEntry
 from wowprobe.dbc import GameData
@@ -131,6 +133,23 @@ async def test_planted_faults_in_rows_are_each_found_and_rightly_explained(known
         (542, "enter"): "bounce-loop",
         (527, "enter"): "bounce-loop",
     }
+
+
+async def test_a_change_passes_only_once_the_server_has_loaded_it(known, change, tmp_path):
+    statements = [
+        level(known, DEADMINES, 15),
+        teleport(542, target_position_x="target_position_x + 1"),
+        teleport(119, target_orientation=1.57),
+        "DELETE FROM areatrigger_tavern WHERE id = 708",
+    ]
+    (path := tmp_path / "change.sql").write_text(";\n".join(statements) + ";\n")
+    inputs = Inputs(BUILD, known.data, [URL], change=[str(path)])
+    too_early, in_time = (Run("portals", inputs, Options()) for _ in range(2))
+    who = (Access(SERVER, PASSWORD, BUILD.number), numbered(GM, 4))
+    faults = {(r.id, r.cause) for r in (await too_early.start(*who)).results if r.is_trouble}
+    assert faults == {(id, "not-loaded") for id in (DEADMINES, 119, 542, 708)}
+    await change(*statements)
+    assert (await in_time.start(*who)).passed
 
 
 async def test_a_level_gate_that_is_removed_is_missed_at_no_door(known, change):
