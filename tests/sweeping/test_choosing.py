@@ -111,5 +111,15 @@ async def test_shards_are_merged_and_a_missing_one_is_an_error(realm, tmp_path):
     assert "volume-drift: " in (tmp_path / "h").read_text()
     one = await asyncio.to_thread(wowprobe, "merge", files[0])
     assert (one.code, "shard 2/2 of portals is missing" in one.err) == (3, True)
+    bare = {
+        "kind": "vendors",
+        "id": 1,
+        "case": "list",
+        "name": "",
+        "status": "passed",
+        "message": "",
+    }
+    files[0].write_text(json.dumps({"format": 1, "build": 5875, "checks": [bare]}))
+    assert (await asyncio.to_thread(wowprobe, "merge", files[0])).code == 0
     files[0].write_text("[]")
     assert (await asyncio.to_thread(wowprobe, "merge", *files)).code == 2

@@ -7,7 +7,7 @@ from typing import Any
 from wowprobe.sweeping.model import Report, Result
 from wowprobe.sweeping.pictures import Picture, Shape, fitted
 
-_MOST_LABELS = 12
+_MOST_LABELS = 4
 _MOST_MAPS = 8
 _CELL = 150
 """Yards. What is sound is drawn as one dot for each such square, which gives the land its shape."""

@@ -56,7 +56,8 @@ class _Item:
 
 def _result(item: dict[str, Any], where: str) -> StoredResult:
     known = {key: item[key] for key in _Item.__dataclass_fields__ if key in item}
-    fields = vars(convert(known, _Item, where)).copy()
+    read = convert(known, _Item, where)
+    fields = {name: getattr(read, name) for name in _Item.__dataclass_fields__}
     file, line = fields.pop("file"), fields.pop("line")
     check = Check(fields.pop("id"), fields.pop("case"))
     return StoredResult(check, **fields, origin=Origin(file, line) if file else None, item=item)
