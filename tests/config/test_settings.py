@@ -52,7 +52,7 @@ def test_paths_start_at_the_files_folder(config):
         ("build = 1234", "Unknown build 1234"),
         ('server = "a:99999"', "not an address"),
         ("timeout = nan", "above 0"),
-        ("account = 5", "Expected `str`, got `int` for `account`"),
+        ("account = 5", "`account` is text, so put its value in quotes"),
         ('data = "C:\\Games"', "single quotes"),
         ('account = "Zoë"'.encode("cp1252"), "line 1: this is not UTF-8"),
     ],
@@ -67,6 +67,19 @@ def test_a_mistyped_variable_is_an_error_and_an_unrelated_one_is_not():
     assert load_settings(None, {"WOWPROBE_LIVE": "x"}).account is None
     with pytest.raises(InputError, match="Did you mean WOWPROBE_PASSWORD"):
         load_settings(None, {"WOWPROBE_PASWORD": "x"})
+
+
+@pytest.mark.parametrize("typed", ["424242", "0x424242", "4242.42", "true", "2042-04-02"])
+@pytest.mark.parametrize("section", ["", "[schedule]", "[[bots]]\naccount = 'a'"])
+def test_a_password_without_quotes_is_told_to_have_them_and_not_shown(config, section, typed):
+    with pytest.raises(InputError, match="password` is text, so put its value in quotes") as caught:
+        load_settings(config(f"{section}\npassword = {typed}"), {})
+    assert typed not in str(caught.value).partition(".toml")[2]
+
+
+def test_a_password_of_digits_stays_as_it_is_typed(config):
+    assert load_settings(config('password = "007"'), {}).password == "007"
+    assert load_settings(None, {"WOWPROBE_PASSWORD": "007"}).password == "007"
 
 
 def test_secrets_are_not_in_the_repr():

@@ -1,7 +1,6 @@
 """The same scripts go through a real MariaDB and through us. The stored rows must be equal."""
 
 import socket
-from contextlib import closing
 
 import pytest
 
@@ -12,11 +11,10 @@ from tests.support.shared import shared
 from tests.support.sql import BASE, migration, write_sql
 from wowprobe.errors import InputError, ServerError, UnreachableError
 from wowprobe.protocol.builds import VANILLA
-from wowprobe.serverdb import load_tables
-from wowprobe.serverdb.loader import apply
+from wowprobe.serverdb import load_change, load_tables
+from wowprobe.serverdb.loader import parse_sources, with_loader
 from wowprobe.serverdb.mysql import connect, parse_url
 from wowprobe.serverdb.portals import PORTALS
-from wowprobe.serverdb.sql.store import Store
 
 T = "areatrigger_teleport"
 CHANGES = {
@@ -100,17 +98,77 @@ CHANGES = {
         DELIMITER ;
         CALL p(2); CALL p(3);""",
     "no last semicolon": f"UPDATE {T} SET name = 'end' WHERE id = 2",
+    "no semicolon after a select": f"DELETE FROM {T} WHERE id = 2;\n\nSELECT name FROM {T}",
+    "no semicolon after rows": f"CREATE TABLE t (a int); INSERT INTO {T} (id) VALUES (7),(8)",
+    "no delimiter after a procedure": f"""DELETE FROM {T} WHERE id = 1;\nDELIMITER //
+        CREATE PROCEDURE p() BEGIN DELETE FROM {T}; END""",
+    "plain conditions": f"""SET @n := 2; DELETE FROM `{T}` WHERE `id` IN (@n+7, -1) OR `id`=@n-1;
+        UPDATE `{T}` SET `name`='a WHERE b', `target_map`=-0 WHERE NOT `id` BETWEEN 3 AND 4;
+        UPDATE `{T}` SET `required_level`='7' WHERE `id`!=2 AND (`patch`<>1);""",
+    "by another table": f"""INSERT INTO creature VALUES (1, 'a', 2), (3, 'b', 9), (2, 'c', 0);
+        UPDATE creature SET id = 7 WHERE name = 'b';
+        DELETE FROM {T} WHERE id NOT IN (SELECT id FROM creature);
+        UPDATE {T} t JOIN creature c ON c.id = t.id SET required_level = areatrigger;
+        SET @top = (SELECT MAX(id) FROM creature); INSERT INTO {T} (id) VALUES (@top + 1);""",
+    "by a chain of tables": f"""CREATE TABLE doomed (id int); CREATE TABLE more LIKE creature;
+        INSERT INTO more VALUES (2, 'x', 3); INSERT INTO doomed SELECT areatrigger FROM more;
+        CREATE TEMPORARY TABLE tmp SELECT * FROM doomed;
+        DELETE FROM {T} WHERE id IN (SELECT id FROM tmp);""",
+    "renamed into place": """CREATE TABLE fresh (id int, name text); INSERT INTO fresh SET id = 4;
+        DROP TABLE areatrigger_tavern; ALTER TABLE fresh RENAME TO areatrigger_tavern;""",
+    "information schema": migration(
+        5,
+        f"""SELECT COUNT(*) INTO @n FROM information_schema.COLUMNS c
+          WHERE c.TABLE_SCHEMA = DATABASE() AND TABLE_NAME = '{T}' AND COLUMN_NAME LIKE 'TARGET%';
+        UPDATE {T} SET required_level = @n;
+        IF NOT EXISTS (SELECT * FROM INFORMATION_SCHEMA.columns WHERE table_schema = SCHEMA()
+          AND table_name = 'creature' AND column_name = 'name' AND data_type = 'text')
+        THEN DELETE FROM {T} WHERE id = 1; END IF;
+        IF (SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = DATABASE()
+          AND table_name IN ('absent', 'areatrigger_tavern')) = 1
+        THEN DELETE FROM {T} WHERE id = 2; END IF;
+        IF NOT EXISTS (SELECT 1 FROM information_schema.statistics WHERE index_name = 'k')
+        THEN ALTER TABLE {T} ADD INDEX k (name); END IF;""",
+    ),
+    "built in a string": f"""SET @sql = (SELECT IF(COUNT(*) = 0, 'ALTER TABLE {T} ADD note int',
+        'SELECT 1') FROM information_schema.columns WHERE table_schema = DATABASE()
+        AND table_name = '{T}' AND column_name = 'note');
+        PREPARE s FROM @sql; EXECUTE s; DEALLOCATE PREPARE s;
+        EXECUTE IMMEDIATE CONCAT('UPDATE {T} SET note = ', 1 + 2);""",
+    "loops": migration(
+        5,
+        f"""SET @i = 10;
+        WHILE @i < 13 DO INSERT INTO {T} (id) VALUES (@i); SET @i = @i + 1; END WHILE;
+        REPEAT SET @i = @i + 2; INSERT INTO {T} (id) VALUES (@i); UNTIL @i > 16 END REPEAT;
+        turn: LOOP SET @i = @i + 1;
+          CASE @i WHEN 19 THEN ITERATE turn; WHEN 21 THEN LEAVE turn;
+          ELSE INSERT INTO {T} (id) VALUES (@i); END CASE;
+        END LOOP turn;
+        IF CASE WHEN @i = 21 THEN 1 ELSE 0 END THEN DELETE FROM {T} WHERE id = 1; END IF;""",
+    ),
+    "a doubt about other tables": migration(
+        5, f"IF @@port > 0 THEN DELETE FROM creature; END IF; DELETE FROM {T} WHERE id = 1;"
+    ),
+    "not strict": f"""INSERT IGNORE INTO {T} (id, required_level) VALUES (7, 300);
+        SET @old = @@SQL_MODE, SQL_MODE = '';
+        INSERT INTO {T} (id, target_map, name) VALUES (8, -1, NULL), (9, '12 ', 'a'), (10, '', '');
+        SET SQL_MODE = @old;""",
+    "text functions": f"""UPDATE {T} SET name = CONCAT(LEFT(name, 2), RIGHT(name, 3),
+        SUBSTRING_INDEX(name, ' ', -1)), target_map = 6 ^ 3, target_position_x = 7.5 % 2
+        WHERE name REGEXP '^mine' AND FIND_IN_SET(id, '2,3');""",
 }
 
 
 def stored(*sources):
-    with closing(Store(PORTALS.catalog)) as store:
-        apply([str(source) for source in sources], store)
+    def rows(loader):
+        loader.apply(parse_sources(sources))
         return {
             name: (list(table.schema.columns), sorted(repr(row) for row, _ in table.rows()))
-            for name, table in store.tables.items()
+            for name, table in loader.store.tables.items()
             if name in PORTALS.catalog.required
         }
+
+    return with_loader(PORTALS.catalog, rows)
 
 
 @pytest.fixture
@@ -157,6 +215,22 @@ def test_a_file_applies_on_top_of_a_live_database_and_leaves_it_alone(server, tm
     assert list(tables.teleports) == [1, 3]
     assert tables.teleports[1].target.point == (-14.57, -385.5, 62.46)
     assert server.run(f"SELECT COUNT(*) FROM {T}", database).strip() == "3"
+
+
+def test_a_url_as_the_change_replaces_the_tables(server):
+    urls = [
+        server.url(server.create(BASE + change))
+        for change in ("", f"DROP TABLE areatrigger_tavern; DELETE FROM {T} WHERE id = 2;")
+    ]
+    before, after = load_change(PORTALS, urls[:1], urls[1:], build=VANILLA)
+    assert (list(before.teleports), list(before.inns)) == ([1, 2, 3], [3, 9])
+    assert (list(after.teleports), list(after.inns)) == ([1, 3], [])
+
+
+def test_a_change_may_read_other_tables_of_a_live_database(server, tmp_path):
+    url = server.url(server.create(BASE + "INSERT INTO creature VALUES (5, 'a', 2);"))
+    change = write_sql(tmp_path, f"DELETE FROM {T} WHERE id IN (SELECT areatrigger FROM creature);")
+    assert list(load_change(PORTALS, [url], change, build=VANILLA)[1].teleports) == [1, 3]
 
 
 def test_a_connection_can_write_only_if_it_asks_to(server):

@@ -120,8 +120,8 @@ def test_rows_with_column_lists_need_no_schema(tmp_path):
         (f"UPDATE {T} SET target_map = @unset;", "cannot be NULL"),
         (f"UPDATE {T} SET target_map = NO_SUCH(1);", "no such function"),
         (f"UPDATE {T} SET target_map = 1 name = 'x';", "syntax"),
-        (f"UPDATE {T} SET id = (SELECT id FROM creature);", "depends on `creature`"),
-        (f"SET @a = (SELECT id FROM creature); DELETE FROM {T} WHERE id = @a;", "@a is not known"),
+        (f"UPDATE {T} SET id = (SELECT id FROM spawn);", "depends on `spawn`"),
+        (f"SET @a = (SELECT id FROM spawn); DELETE FROM {T} WHERE id = @a;", "@a is not known"),
         (f"UPDTE {T} SET target_map = 1;", "not a statement"),
         (f"LOAD DATA INFILE 'x' INTO TABLE {T};", "not a statement"),
         (f"UPDATE creature SET id = 1\nDELETE FROM {T} WHERE id = 1;", "`;` is missing"),
@@ -134,7 +134,7 @@ def test_rows_with_column_lists_need_no_schema(tmp_path):
         (f"CREATE TABLE {T} (id int);", "exists already"),
         ("UPDATE map_template SET map_type = 1;", "Give its dump first"),
         ("INSERT INTO map_template VALUES (1, 2);", "Give the schema"),
-        (f"PREPARE s FROM 'DELETE FROM {T}'; EXECUTE s;", "built in a string"),
+        (f"EXECUTE IMMEDIATE CONCAT('DELETE FROM {T} LIMIT ', RAND());", "built in a string"),
         (f"BEGIN; DELETE FROM {T} WHERE id = 1; ROLLBACK;", "ROLLBACK"),
         (f"BEGIN; DELETE FROM {T}; ROLLBACK;", "ROLLBACK"),
         (f"CREATE TRIGGER g BEFORE INSERT ON {T} FOR EACH ROW SET NEW.id = 1;", "SQL trigger"),
@@ -154,7 +154,7 @@ def test_what_cannot_be_applied_is_an_error_with_file_and_line(tmp_path, stateme
     ("body", "words"),
     [
         (f"INSERT INTO {T} (id) VALUES\n(7),\n('x');", "line 10: .* takes a number"),
-        (f"IF (SELECT 1 FROM creature) THEN DELETE FROM {T}; END IF;", "line 8: .*`creature`"),
+        (f"IF (SELECT 1 FROM spawn) THEN DELETE FROM {T}; END IF;", "line 8: .*`spawn`"),
         (f"WHILE 1 DO DELETE FROM {T}; END WHILE;", "line 8: cannot follow"),
         ("CALL migrate(); DELETE FROM migrations; CALL migrate();", "8 deep"),
     ],
@@ -169,7 +169,7 @@ def test_what_concerns_other_tables_may_be_beyond_us(tmp_path, caplog):
         tmp_path,
         BASE + "CREATE TABLE conditions (condition_entry int);",
         migration(5, "WHILE 1 DO DELETE FROM creature; END WHILE;"),
-        "SET @a = (SELECT 1 FROM creature); UPDATE creature SET id = @a; NONSENSE;",
+        "SET @a = (SELECT 1 FROM spawn); UPDATE creature SET id = @a; NONSENSE;"
         "UPDATE conditions SET condition_entry = @a; INSERT INTO conditions VALUES (1, 2, 3);",
     )
     assert levels(tables) == {1: 10, 2: 0, 3: 20}
@@ -177,7 +177,9 @@ def test_what_concerns_other_tables_may_be_beyond_us(tmp_path, caplog):
 
 
 def test_a_dump_cut_at_any_point_is_refused(tmp_path):
-    opening = "/*!40101 SET @OLD_COLLATION_CONNECTION=@@COLLATION_CONNECTION */;\n"
+    opening = (
+        "-- MySQL dump 10.13\n/*!40101 SET @OLD_COLLATION_CONNECTION=@@COLLATION_CONNECTION */;\n"
+    )
     text = opening + TELEPORTS + "INSERT INTO creature VALUES (1,'a;b'),(2,3);\n-- the end\n"
     text += "/*!40101 SET COLLATION_CONNECTION=@OLD_COLLATION_CONNECTION */;"
     assert len(load_sql(tmp_path, text).teleports) == 3
@@ -189,16 +191,15 @@ def test_a_dump_cut_at_any_point_is_refused(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        f"INSERT INTO {T} (id) VALUES (7),(8)",
+        f"INSERT INTO {T} (id) VALUES (7),",
         f"INSERT INTO {T} (id) VALUES (7",
         f"INSERT INTO {T} (id)",
-        f"UPDATE {T} SET patch = 1",
+        f"UPDATE {T} SET patch",
         f"UPDATE {T} SET patch = 1 WHERE id =",
-        f"LOCK TABLES {T} WRITE; INSERT INTO {T} (id) VALUES (7);",
+        f"-- MariaDB dump 10.19\nLOCK TABLES {T} WRITE; INSERT INTO {T} (id) VALUES (7);",
         "INSERT INTO creature VALUES (1, 'a",
         "INSERT INTO creatu",
         migration(5, f"DELETE FROM {T};").partition("END IF")[0],
-        migration(5, f"DELETE FROM {T};").partition("CALL")[0],
         gzip.compress(BASE.encode())[:-20],
     ],
     ids=lambda value: repr(value[-30:]),
@@ -206,6 +207,64 @@ def test_a_dump_cut_at_any_point_is_refused(tmp_path):
 def test_a_cut_off_change_is_refused(tmp_path, text):
     with pytest.raises(InputError, match=r"2\.sql.* cut off"):
         load_sql(tmp_path, BASE, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"UPDATE {T} SET required_level = 1", {1: 1, 2: 1, 3: 1}),
+        (f"LOCK TABLES {T} WRITE; DELETE FROM {T} WHERE id = 2;", {1: 10, 3: 20}),
+        (migration(5, f"DELETE FROM {T};").partition("CALL")[0], {1: 10, 2: 0, 3: 20}),
+    ],
+    ids=["no where", "no unlock", "no call"],
+)
+def test_a_file_that_may_be_cut_off_is_applied_with_a_warning(tmp_path, caplog, text, expected):
+    assert levels(load_sql(tmp_path, BASE, text)) == expected
+    assert "2.sql:" in caplog.text
+    assert "cut off" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        f"UPDATE {T} SET target_map = RAND();",
+        f"LOAD DATA INFILE 'x' INTO TABLE {T};",
+        migration(5, f"IF @@port THEN DELETE FROM {T}; END IF;"),
+        migration(5, f"a: BEGIN IF @@port THEN LEAVE a; END IF; DELETE FROM {T}; END a;"),
+        migration(5, f"IF @@port THEN SET @a = 1; END IF; DELETE FROM {T} WHERE id = @a;"),
+        migration(5, f"BEGIN DECLARE n INT; FETCH c INTO n; DELETE FROM {T} WHERE id = n; END;"),
+        f"DELETE FROM {T} WHERE id < (SELECT COUNT(*) FROM information_schema.tables);",
+        f"UPDATE creature SET id = RAND(); DELETE FROM {T} WHERE id IN (SELECT id FROM creature);",
+    ],
+    ids=lambda text: text[-110:],
+)
+def test_what_only_mysql_can_follow_offers_the_two_urls(tmp_path, statement):
+    with pytest.raises(InputError, match="--tables URL_BEFORE --change URL_AFTER"):
+        load_sql(tmp_path, BASE + "INSERT INTO creature (id) VALUES (1);", statement)
+
+
+def test_a_plain_mistake_does_not_offer_the_two_urls(tmp_path):
+    with pytest.raises(InputError, match="no such column") as caught:
+        load_sql(tmp_path, BASE, f"DELETE FROM {T} WHERE idd = 1;")
+    assert "URL_BEFORE" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "INSERT INTO areatrigger_involvedrelation (id, quest) VALUES (3, 7);",
+        "DELETE FROM areatrigger_involvedrelation WHERE id = 3;",
+        "TRUNCATE areatrigger_involvedrelation;",
+    ],
+)
+def test_a_table_that_the_database_surely_lacks_is_an_error(tmp_path, statement):
+    assert load_sql(tmp_path, BASE, statement).teleports
+    mangos = "CREATE TABLE quest_relations (actor int, entry int, quest int, role int);"
+    with pytest.raises(InputError, match="another core's table. .* has `quest_relations`"):
+        load_sql(tmp_path, BASE + mangos, statement)
+    whole_world = "".join(f"CREATE TABLE t{number} (id int);" for number in range(60))
+    with pytest.raises(InputError, match="this database has no table"):
+        load_sql(tmp_path, BASE + whole_world, statement)
 
 
 @pytest.mark.parametrize(
@@ -226,7 +285,7 @@ def test_input_that_holds_no_usable_table_is_refused(tmp_path, text, words):
 def test_a_missing_file_or_an_empty_folder_is_named(tmp_path):
     with pytest.raises(InputError, match=r"Cannot read .*gone\.sql"):
         load_tables([str(tmp_path / "gone.sql")], build=VANILLA)
-    with pytest.raises(InputError, match=r"no \.sql or \.sql\.gz file"):
+    with pytest.raises(InputError, match="None of the trigger tables"):
         load_tables([str(tmp_path)], build=VANILLA)
 
 

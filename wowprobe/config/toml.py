@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from datetime import date, time
 from typing import Any, TypeVar
 
 import msgspec
@@ -60,9 +61,13 @@ def _word(text: str) -> str:
 def _tidy(value: Any, kind: inspect.Type, path: str) -> Any:
     """Spell keys and fixed words as the model does, and name those that it lacks."""
     match kind, value:
+        case _, int() | float() | date() | time() if _is_text(kind):
+            # 0x10 and 1_6 are both 16 by now, so what was typed is lost. It may be a password, too.
+            raise InputError(f"`{path}` is text, so put its value in quotes")
         case inspect.UnionType(types=options), _:
             for option in options:
-                value = _tidy(value, option, path)
+                if not isinstance(option, inspect.StrType):
+                    value = _tidy(value, option, path)
         case inspect.DataclassType(fields=fields), dict():
             return _tidy_table(value, {field.name: field.type for field in fields}, path)
         case inspect.CollectionType(item_type=item), list():
@@ -74,6 +79,11 @@ def _tidy(value: Any, kind: inspect.Type, path: str) -> Any:
                 raise InputError(f"`{path}` cannot be {value!r}. {hint}")
             return spellings[_word(value)]
     return value
+
+
+def _is_text(kind: inspect.Type) -> bool:
+    options = kind.types if isinstance(kind, inspect.UnionType) else (kind,)
+    return {type(option) for option in options} - {inspect.NoneType} == {inspect.StrType}
 
 
 def _tidy_table(table: dict[str, Any], fields: dict[str, inspect.Type], path: str) -> Any:

@@ -23,7 +23,7 @@ def load_dataset(
     """
     from wowprobe.serverdb.loader import load
 
-    return load(dataset, sources, build, patch, core)
+    return load(dataset, sources, (), build, patch, core)[0]
 
 
 def load_change(
@@ -35,12 +35,13 @@ def load_change(
     patch: int | None = None,
     core: str | None = None,
 ) -> tuple[T, T]:
-    """The rows in force before and after `change` is applied on top of `sources`."""
-    before, after = (
-        load_dataset(dataset, each, build=build, patch=patch, core=core)
-        for each in (sources, [*sources, *change])
-    )
-    return before, after
+    """The rows in force before and after `change` is applied on top of `sources`.
+
+    A URL in `change` replaces the tables. If the database has had all its files, that is an error.
+    """
+    from wowprobe.serverdb.loader import load
+
+    return load(dataset, sources, change, build, patch, core)
 
 
 def load_tables(

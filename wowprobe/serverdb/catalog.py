@@ -1,7 +1,7 @@
 """Which tables a dataset reads, in any core."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
@@ -33,7 +33,30 @@ class Known(NamedTuple):
 
 MIGRATIONS = "migrations"
 """vmangos's list of the migrations that a database has had."""
-_BOOKKEEPING = {"db_version": "structure", MIGRATIONS: "id"}
+UPDATES = "updates"
+"""TrinityCore's and AzerothCore's list of the files that a database has had."""
+VERSION = "db_version"
+"""MaNGOS has its version in a row of this table, and cmangos in the name of a column."""
+BOOKKEEPING = {VERSION: "structure creature_ai_version", MIGRATIONS: "id", UPDATES: "hash"}
+
+_OUTLINES = {
+    "item_template": "entry patch name",
+    "quest_template": "entry id patch title logtitle",
+    UPDATES: "name hash state",
+}
+"""Where one of these large tables is optional, only these columns are kept."""
+
+_RIVALS = (
+    {"areatrigger_involvedrelation", "quest_relations"},
+    {"areatrigger", "areatrigger_template"},
+    {"areatrigger_scripts", "script_binding"},
+    {"scripted_areatrigger", "script_binding"},
+    {"map_template", "instance_template"},
+)
+"""No core has both tables of a pair."""
+
+Needs = Mapping[str, frozenset[str]]
+"""Tables that a statement reads, each with words among which are the columns that it reads."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,14 +70,43 @@ class Catalog:
 
     One that cannot be followed is given up. That is an error only if a required one depends on it.
     """
+    helpers: Mapping[str, frozenset[str] | None] = field(default_factory=dict)
+    """Tables that some statement on the above reads, with the columns to keep. None is all."""
 
     @cached_property
     def optional(self) -> Mapping[str, str]:
-        return {**self.details, **_BOOKKEEPING}
+        return {**self.details, **BOOKKEEPING}
 
     @cached_property
     def names(self) -> frozenset[str]:
-        return frozenset({*self.required, *self.optional})
+        return frozenset({*self.required, *self.optional, *self.helpers})
+
+    def kept(self, table: str, *, live: bool = False) -> frozenset[str] | None:
+        """The columns whose values are worth keeping, besides the keys. None is all."""
+        known, more = self.required.get(table), self.helpers.get(table, frozenset())
+        if more is None:
+            return None
+        if known:
+            return more.union(known.columns) if live and known.wide else None
+        if table in _OUTLINES:
+            return more.union(_OUTLINES[table].split())
+        return more if table in self.helpers and table not in self.optional else None
+
+    def is_outline(self, table: str) -> bool:
+        return table in _OUTLINES and table not in self.required and table not in self.helpers
+
+    def widened(self, needs: Needs) -> "Catalog | None":
+        """With these tables too, or whole if some columns were not enough. None if it has them."""
+        more = {
+            table: None if table in self.helpers else words
+            for table, words in needs.items()
+            if self.helpers.get(table, words) is not None
+        }
+        return replace(self, helpers={**self.helpers, **more}) if more else None
+
+    def rivals(self, table: str) -> set[str]:
+        """The tables that other cores have in its place."""
+        return {other for pair in _RIVALS if table in pair for other in pair} - {table}
 
     def is_namesake(self, table: str, columns: Collection[str]) -> bool:
         """Whether this is another core's table, which only shares its name with one of these."""

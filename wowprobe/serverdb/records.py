@@ -1,5 +1,6 @@
 """Typed access to stored rows, by column names that the cores spell in several ways."""
 
+import functools
 import math
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -14,6 +15,7 @@ from wowprobe.serverdb.sql.store import Store
 from wowprobe.serverdb.sql.syntax import SqlError
 
 
+@functools.cache
 def _spelling(column: str) -> str:
     """`script_name` and `ScriptName` are one column."""
     return column.replace("_", "")
@@ -61,7 +63,7 @@ def columns(store: Store, table: str) -> set[str]:
 
 def records(store: Store, table: str) -> list[Record]:
     """A table's rows; none if it is absent."""
-    names = [_spelling(c) for c in store[table].schema.columns] if table in store.tables else []
+    names = [_spelling(c) for c in store[table].held] if table in store.tables else []
     return [
         Record(table, dict(zip(names, row.values(), strict=True)), origin)
         for row, origin in (store[table].rows() if names else ())

@@ -2,5 +2,5 @@
 
 splitter cuts a file into statements, script keeps those that matter, and session runs them:
 schema for the shape of tables, writes for their rows, and queries for whatever must be computed.
-Only changes and translate use sqlglot, and they are imported when first needed.
+Only changes, introspection and translate use sqlglot. They are imported when first needed.
 """

@@ -44,12 +44,15 @@ class Change:
             plans = []
             for alias, name in targets.items():
                 new = _assignments(store[name], self._sets[alias], len(self._tables) == 1)
-                plans.append((store[name], new, self._select(queries, alias, new.values())))
+                if new:
+                    plans.append((store[name], new, self._select(queries, alias, new.values())))
             for table, new, rows in plans:
                 for id, values in rows.items():
                     given = dict(zip(new, values, strict=True))
                     table.update(id, given, self._origin, "IGNORE" if self._ignore else "ABORT")
             return
+        for name in store.catalog.required.keys() & targets.values():
+            store.check_possible(name)
         # Of a table that has not come up yet, there is nothing to delete.
         present = {alias: name for alias, name in targets.items() if name in store.tables}
         for name, ids in [(n, self._select(queries, alias, ())) for alias, n in present.items()]:
@@ -61,7 +64,8 @@ class Change:
             for alias, name in self._tables.items()
             if name in store.tables and column.name.lower() in store[name].schema.columns
         ]
-        return column.table.lower() or next(iter(owners or self._tables))
+        unseen = [alias for alias, name in self._tables.items() if name not in store.tables]
+        return column.table.lower() or next(iter(owners or unseen or self._tables))
 
     def _select(
         self, queries: Queries, alias: str, values: Iterable[exp.Expr]
@@ -91,9 +95,13 @@ class Upsert:
                 column = node.name
             else:
                 return node
-            return exp.paren(exp.convert(row[table.schema.column(column.lower()).name]))
+            if (name := table.schema.column(column.lower()).name) not in row:
+                return exp.column(name)  # It is not kept, so a query that reads it fails.
+            return exp.paren(exp.convert(row[name]))
 
         new = _assignments(table, [item.transform(offered) for item in self._items])
+        if not new:
+            return {}
         select = parse(f"SELECT 1 FROM {quote(table.name)} WHERE rowid = {id}")
         select.set("expressions", list(new.values()))
         return dict(zip(new, queries.select(select)[1][0], strict=True))
@@ -115,7 +123,7 @@ def _assignments(
         if value.sql().upper() == "DEFAULT":
             value = exp.convert(column.default)
         new[column.name] = value.transform(current) if chain else value
-    return new
+    return {name: value for name, value in new.items() if name in table.held}
 
 
 def _assigned(item: exp.Expr) -> exp.Column:

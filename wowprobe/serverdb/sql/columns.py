@@ -38,20 +38,27 @@ class Column:
     default: Value = None
     counts: bool = False
     """AUTO_INCREMENT."""
+    type: str = ""
+    """As information_schema's DATA_TYPE has it."""
 
-    def store(self, value: Value) -> Value:
+    def store(self, value: Value, strict: bool = True) -> Value:
+        """Unless `strict`, MySQL takes the nearest value that fits."""
         if value is None:
-            if not self.nullable:
+            if self.nullable:
+                return None
+            if strict:
                 raise SqlError(f"`{self.name}` cannot be NULL")
-            return None
+            value = "" if self.kind == "text" else 0
         if self.kind in ("text", "any"):
             return str(value) if self.kind == "text" else value
         if isinstance(value, str):
-            if not _NUMBER.fullmatch(value.strip()):
+            if strict and not _NUMBER.fullmatch(value.strip()):
                 raise SqlError(f"`{self.name}` takes a number, not {excerpt(value)}")
-            value = float(value)
+            value = float(start[0]) if (start := _NUMBER.match(value.strip())) else 0
         if not self.low <= value <= self.high:
-            raise SqlError(f"{value:.12g} is out of range for `{self.name}`")
+            if strict:
+                raise SqlError(f"{value:.12g} is out of range for `{self.name}`")
+            value = min(max(value, self.low), self.high)
         if self.kind == "int":
             return value if isinstance(value, int) else int(value + math.copysign(0.5, value))
         number = float(value) if self.decimals is None else round(float(value), self.decimals)
@@ -73,11 +80,12 @@ def parse_column(text: str) -> Column:
         given = _LITERAL.match(text, keyword.end())
         default = literal(given[0]) if given else default
     if not numeric:
-        return Column(column, "text", nullable=nullable, default=default)
+        return Column(column, "text", nullable=nullable, default=default, type=kind)
     if bits := _INTEGER_BITS.get(kind):
         low = 0 if unsigned else -(2 ** (bits - 1))
         counts = "AUTO_INCREMENT" in words
-        return Column(column, "int", low, low + 2**bits - 1, None, nullable, default, counts)
+        kind = {"integer": "int", "bool": "tinyint", "boolean": "tinyint"}.get(kind, kind)
+        return Column(column, "int", low, low + 2**bits - 1, None, nullable, default, counts, kind)
     return Column(
         column,
         "float" if kind == "float" else "double",
@@ -86,4 +94,5 @@ def parse_column(text: str) -> Column:
         int(match[3]) if match[3] else None,
         nullable,
         default,
+        type=kind,
     )

@@ -12,6 +12,7 @@ from wowprobe.serverdb.sql.syntax import (
     INSERT,
     LITERAL,
     NAME,
+    ROW_REST,
     TABLE,
     SqlError,
     Statement,
@@ -23,6 +24,7 @@ from wowprobe.serverdb.sql.syntax import (
     masked,
     name,
     pattern,
+    reworded,
     split_list,
 )
 
@@ -42,7 +44,7 @@ _Row = tuple[Sequence[Value | EllipsisType], int]
 
 def insert(statement: Statement, queries: Queries) -> None:
     text, upsert = statement.text, None
-    if clause := _UPSERT.search(masked(text)):
+    if not statement.is_rows and (clause := _UPSERT.search(masked(text))):
         from wowprobe.serverdb.sql.changes import Upsert
 
         upsert = Upsert(text[clause.end() :], clause[1] and name(clause[1]))
@@ -53,8 +55,10 @@ def insert(statement: Statement, queries: Queries) -> None:
     names = [name(column) for column in split_list(head["columns"])[0]] if head["columns"] else []
     rest = text[head.end() :]
     rows: Iterator[_Row]
+    wanted = None
     if head["values"]:
-        rows = _listed_rows(statement._replace(text=text).after(head.end()), queries)
+        wanted = _wanted(queries.store.tables.get(name(head["table"])), names)
+        rows = _listed_rows(statement._replace(text=text).after(head.end()), queries, wanted)
     elif head["set"]:
         pairs = [item.partition("=") for item in split_list(rest)[0]]
         names = [name(column) for column, _, _ in pairs]
@@ -66,35 +70,48 @@ def insert(statement: Statement, queries: Queries) -> None:
     table, names = _target(queries.store, name(head["table"]), names, len(first[0]))
     on: OnDuplicate = "IGNORE" if head["ignore"] else "ABORT"
     on = "REPLACE" if head["verb"].upper() == "REPLACE" else on
+    names = names[:wanted]
     for values, line in chain([first], rows):
         origin = Origin(statement.origin.file, line)
         try:
             if len(values) != len(names):
                 raise SqlError(f"a row has {len(values)} values for {len(names)} columns")
             row = {n: v for n, v in zip(names, values, strict=True) if v is not ...}
-            if upsert and (rival := table.rival(table.complete(row))):
-                new = upsert.merge(table, rival[0], table.complete(row), queries)
+            if upsert and (rival := table.rival(table.complete(row, on))):
+                new = upsert.merge(table, rival[0], table.complete(row, on), queries)
                 table.update(rival[0], new, origin, on)
             else:
                 table.insert(row, origin, on)
         except SqlError as error:
-            raise SqlError(str(error), line) from None
+            raise reworded(error, str(error), line) from None
 
 
-def _listed_rows(rows: Statement, queries: Queries) -> Iterator[_Row]:
+def _wanted(table: Table | None, names: list[str]) -> int | None:
+    """How many of a row's first values have to be read. None is all."""
+    if table is None or table.kept is None:
+        return None
+    listed = enumerate(names or table.schema.columns, 1)
+    return max((count for count, column in listed if column in table.held), default=1)
+
+
+def _listed_rows(rows: Statement, queries: Queries, wanted: int | None) -> Iterator[_Row]:
     text, at, line = rows.text, 0, rows.line
+    firsts = ",".join([rf"\s*+({LITERAL})\s*+"] * (wanted or 0))
+    short_row = pattern(rf"\({firsts}(?=[,)]){ROW_REST}\)") if wanted else None
     while True:
         values: list[Value | EllipsisType]
         try:
-            if plain := _PLAIN_ROW.match(text, at):
+            if short_row and (plain := short_row.match(text, at)):
+                values, end = list(map(literal, plain.groups())), plain.end()
+            elif plain := _PLAIN_ROW.match(text, at):
                 values, end = list(map(literal, _LITERAL.findall(plain[0]))), plain.end()
             elif text.startswith("(", at):
                 items, end = bracketed(text, at)
-                values = [_value(item, queries) for item in items]
+                values = [_value(item, queries) for item in items[:wanted]]
             else:
                 raise SqlError(f"a row in brackets should stand at {excerpt(text[at:] or ';')}")
         except SqlError as error:
-            raise SqlError(str(error), line) from None
+            raise reworded(error, str(error), line) from None
         yield values, line
         if end == len(text):
             return
@@ -114,6 +131,7 @@ def _target(store: Store, target: str, names: list[str], width: int) -> tuple[Ta
     """The table and the columns meant. With no CREATE TABLE, the column list has to serve."""
     known, table = store.catalog.required.get(target), store.tables.get(target)
     if known and table is None:
+        store.check_possible(target)
         if not names and len(known.usual.split()) != width:
             raise SqlError("it lists no columns, and no CREATE TABLE came first. Give the schema")
         table = store.create(target, infer_schema(known, names or known.usual.split()))

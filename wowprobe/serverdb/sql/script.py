@@ -10,15 +10,19 @@ from pathlib import Path
 from wowprobe.errors import InputError
 from wowprobe.serverdb.catalog import Catalog
 from wowprobe.serverdb.model import Origin
+from wowprobe.serverdb.sql.endings import Ending
 from wowprobe.serverdb.sql.splitter import Splitter
 from wowprobe.serverdb.sql.syntax import (
     INSERT,
     NAME,
+    ROW_REST,
     TABLE,
+    BeyondError,
     SqlError,
     Statement,
     any_name,
     bracketed,
+    many,
     masked,
     name,
     pattern,
@@ -37,21 +41,19 @@ _ROUTINE = pattern(
 _PARAMETER = pattern(rf"(?:(?:IN|OUT|INOUT)\s+)?({NAME})")
 _STEERING = pattern(
     r"(?:SET|SELECT|CALL|DECLARE|PREPARE|EXECUTE|START|BEGIN|COMMIT|ROLLBACK|SOURCE"
-    r"|IF|ELSE|ELSEIF|END|LEAVE|WHILE|LOOP|REPEAT|UNTIL|CASE|WHEN)\b|\\\.|\w+\s*:"
+    r"|IF|ELSE|ELSEIF|END|LEAVE|WHILE|LOOP|REPEAT|UNTIL|CASE|WHEN|ITERATE|FETCH|SIGNAL)\b|\\\.|\w+\s*:"
 )
-_WHOLE = pattern(r"COMMIT|CALL\b.*\)|(?:DROP\s+PROCEDURE|ALTER|TRUNCATE|SET)\b.*[\w`')]")
-_DUMP_SIGN = pattern(r"(?:CREATE|LOCK)\s+TABLE")
-_PAIRS = {
-    "UNLOCK TABLES": (pattern(r"LOCK\s+TABLE"), pattern(r"UNLOCK\s+TABLE")),
-    "the closing lines of the dump": (
-        pattern(r"SET @OLD_COLLATION_CONNECTION\b"),
-        pattern(r"SET \w+\s*=\s*@OLD_COLLATION_CONNECTION\b"),
-    ),
-}
-"""What a dump opens and must close. A file cut between two statements shows only in this."""
-
+_ROWS = pattern(
+    rf"{INSERT}{TABLE}\s*+(?:\([\w\s`,]*+\)\s*+)?VALUES?\s*+\({ROW_REST}\)"
+    + many(rf"\s*+,\s*+\({ROW_REST}\)")
+    + r"\s*+"
+)
 _CHANGE = pattern(r"UPDATE|DELETE\b.*\bWHERE|RENAME|ALTER\b(?!.*ABLE\s+KEYS)")
 _SQL_TRIGGER = rf"\w+\s+\w+\s+ON\s+(?:{NAME}\.)?`?"
+_WAY_OUT = (
+    "If MySQL runs this file, apply it to a copy of the database and give the copy's URL to"
+    " --tables. To check it as a change, give both: --tables URL_BEFORE --change URL_AFTER."
+)
 
 
 @dataclass
@@ -68,6 +70,15 @@ class Script:
     tables: set[str]
     """The tables to follow: those of the catalog, and this script's working copies."""
     steps: list[Statement | Procedure] = field(default_factory=list)
+    created: set[str] = field(default_factory=set)
+    """Every table that it creates, followed or not."""
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def names_required(self) -> bool:
+        named = pattern(any_name(self.catalog.required))
+        bodies = (step.body if isinstance(step, Procedure) else [step] for step in self.steps)
+        return any(named.search(piece.text) for body in bodies for piece in body)
 
     @property
     def rank(self) -> int:
@@ -80,12 +91,15 @@ class Script:
         )
         named = pattern(any_name(required))
         changes = any(_CHANGE.match(text) and named.search(text) for text in texts)
+        if not created and not filled and self.created & self.catalog.optional.keys():
+            return 1
         return 2 if changes or not created or filled - created else int(bool(filled))
 
 
 def failure(origin: Origin, error: SqlError) -> InputError:
     line = error.line or origin.line
-    return InputError(f"{origin.file}{f', line {line}' if line else ''}: {error}.")
+    way_out = f" {_WAY_OUT}" if isinstance(error, BeyondError) else ""
+    return InputError(f"{origin.file}{f', line {line}' if line else ''}: {error}.{way_out}")
 
 
 def read_script(path: Path, catalog: Catalog) -> Script:
@@ -94,10 +108,13 @@ def read_script(path: Path, catalog: Catalog) -> Script:
             stream = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
             if b"\0" in stream.peek(64)[:64]:
                 raise SqlError("this is not SQL in UTF-8. Unpack it, or save it as UTF-8")
+            ending = Ending(stream.peek(256)[:256])
             text = io.TextIOWrapper(stream, "utf-8-sig", "replace")
             script = Script(catalog, set(catalog.names))
             splitter = Splitter(text.read, str(path), script.tables)
-            _collect(_checked(splitter), splitter, script)
+            _collect(_cleaned(splitter, ending), splitter, script)
+            if doubt := ending.check():
+                script.warnings.append(f"{Origin(str(path), doubt.line)}: {doubt}")
             return script
     except SqlError as error:
         raise failure(Origin(str(path)), error) from None
@@ -107,66 +124,41 @@ def read_script(path: Path, catalog: Catalog) -> Script:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _checked(splitter: Splitter) -> Iterator[Statement]:
-    """The statements without their comments. Raises if the file ends too soon."""
-    awaited: dict[str, int] = {}
-    is_dump = False
+def _cleaned(splitter: Splitter, ending: Ending) -> Iterator[Statement]:
+    """The statements without their comments."""
     for raw in splitter:
-        statement = raw._replace(text=without_comments(raw.text)).after(0)
-        # People leave out the last `;`, and MySQL lets them. Programs never do.
-        if statement.text and not statement.end and (is_dump or not _is_whole(statement.text)):
-            raise SqlError(
-                "the file is cut off inside this statement. If it is whole, end it with `;`",
-                statement.line,
-            )
-        is_dump = is_dump or bool(_DUMP_SIGN.match(statement.text))
-        for closer, (opens, closes) in _PAIRS.items():
-            if opens.match(statement.text):
-                awaited[closer] = statement.line
-            elif closes.match(statement.text):
-                awaited.pop(closer, None)
+        if _ROWS.fullmatch(raw.text):
+            statement = raw._replace(text=raw.text.rstrip(), is_rows=True)
+        else:
+            statement = raw._replace(text=without_comments(raw.text)).after(0)
+        ending.see(statement)
         yield statement
-    if awaited:
-        closer, line = awaited.popitem()
-        raise SqlError(f"the file is cut off: this line calls for {closer}, further on", line)
-
-
-def _is_whole(text: str) -> bool:
-    """Whether a last statement with no `;` reads as finished. A list of rows may always go on."""
-    from wowprobe.serverdb.sql.translate import parse
-
-    plain = masked(text)
-    if plain.count("(") != plain.count(")") or pattern(r"\)\s*,\s*\(|,\s*$").search(plain):
-        return False
-    if not pattern(r"(?:INSERT|REPLACE|UPDATE|DELETE)\b").match(text):
-        return bool(_WHOLE.fullmatch(plain))
-    try:
-        tree = parse(pattern("^REPLACE").sub("INSERT", text))
-    except (SqlError, RecursionError):
-        return False
-    return bool(tree.args.get("where") or tree.args.get("expression"))
 
 
 def _collect(statements: Iterator[Statement], splitter: Splitter, script: Script) -> None:
     for statement in statements:
         routine = _ROUTINE.match(statement.text)
         if routine is None:
-            if _matters(statement.text, script.tables):
+            if create := CREATE_TABLE.match(statement.text):
+                script.created.add(name(create["table"]))
+            if matters(statement, script.tables):
                 script.steps.append(statement)
             continue
         kind, start, parameters = routine["kind"].upper(), routine.end(), []
         on_required = pattern(_SQL_TRIGGER + any_name(script.catalog.required))
         if kind == "TRIGGER" and on_required.match(statement.text, start):
-            raise SqlError("an SQL trigger on this table cannot be applied", statement.line)
+            raise BeyondError("an SQL trigger on this table cannot be applied", statement.line)
         if statement.text.startswith("(", start):
             declared, start = bracketed(statement.text, start)
             parameters = [name(m[1]) for m in map(_PARAMETER.match, declared) if m]
         body, piece = [statement.after(start)], statement
         while piece.end != splitter.delimiter:
             if (following := next(statements, None)) is None:
+                if pattern(rf"END(?!\s+IF\b)\s*{NAME}?").fullmatch(body[-1].text):
+                    break
                 raise SqlError(f"the file is cut off inside this {kind.lower()}", statement.line)
             piece = following
-            if _matters(piece.text, script.tables):
+            if matters(piece, script.tables):
                 body.append(piece)
         if kind == "PROCEDURE":
             script.steps.append(
@@ -174,8 +166,11 @@ def _collect(statements: Iterator[Statement], splitter: Splitter, script: Script
             )
 
 
-def _matters(text: str, tables: set[str]) -> bool:
+def matters(statement: Statement, tables: set[str]) -> bool:
     """Whether to keep a statement. One that makes a working copy adds it to `tables`."""
+    text = statement.text
+    if statement.is_rows and (head := INSERT_INTO.match(text)):
+        return name(head["table"]) in tables
     followed = pattern(any_name(tables))
     named = bool(followed.search(text) and followed.search(masked(text)))
     create = CREATE_TABLE.match(text)

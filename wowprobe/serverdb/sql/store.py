@@ -6,14 +6,19 @@ from typing import Any, Literal
 
 from wowprobe.serverdb.catalog import Catalog
 from wowprobe.serverdb.model import Origin
+from wowprobe.serverdb.sql.functions import add_functions
 from wowprobe.serverdb.sql.schema import Schema
-from wowprobe.serverdb.sql.syntax import SqlError, Value
+from wowprobe.serverdb.sql.syntax import BeyondError, SqlError, Unknown, Value
 
 MAX_ROWS = 200_000
 _MAX_STEPS = 50_000_000
 """Of SQLite's machine, for one query: about a second. It ends a join or recursion gone wild."""
 
 _AFFINITY = {"int": "INT", "float": "REAL", "double": "REAL", "text": "TEXT", "any": "NUMERIC"}
+_FORMER = "`former shape`"
+_WHOLE_WORLD = 50
+"""Inputs that create this many tables are a whole database, and not a dump of a few."""
+
 OnDuplicate = Literal["ABORT", "IGNORE", "REPLACE"]
 
 
@@ -22,12 +27,41 @@ def quote(name: str) -> str:
     return f"`{name.replace('`', '``')}`"
 
 
+class Mode:
+    """What `sql_mode` changes about stored values."""
+
+    def __init__(self) -> None:
+        self.set()
+
+    def set(self, words: str = "STRICT_TRANS_TABLES") -> None:
+        self.words = words.upper()
+        self.strict = "STRICT" in self.words or "TRADITIONAL" in self.words
+        self.zero_counts = "NO_AUTO_VALUE_ON_ZERO" not in self.words
+        """A 0 in an AUTO_INCREMENT column stands for the next number."""
+
+
 class Table:
-    def __init__(self, database: sqlite3.Connection, name: str, schema: Schema) -> None:
-        self.name, self.schema = name, schema
+    def __init__(
+        self,
+        database: sqlite3.Connection,
+        name: str,
+        schema: Schema,
+        mode: Mode,
+        kept: frozenset[str] | None,
+    ) -> None:
+        self.name, self.schema, self.kept = name, schema, kept
         self.whole = not schema.inferred
         """All its rows are here, and not just those that some change added."""
-        self._database, self._sql_name = database, quote(name)
+        self.keyed = {column for key in schema.keys.values() for column in key}
+        self.held = {
+            name: column
+            for name, column in schema.columns.items()
+            if kept is None or name in kept or name in self.keyed
+        } or dict(schema.columns)
+        """The columns whose values are stored."""
+        self.unreadable = schema.columns.keys() - self.held.keys()
+        """The rest, and those that have missed an UPDATE. No statement may depend on them."""
+        self._database, self._sql_name, self._mode = database, quote(name), mode
         self._origins: dict[int, Origin] = {}
         parts = [
             f"{quote(c.name)} {_AFFINITY[c.kind]} COLLATE NOCASE" for c in schema.columns.values()
@@ -35,21 +69,25 @@ class Table:
         for key in schema.keys.values():
             parts.append(f"UNIQUE ({', '.join(quote(schema.column(c).name) for c in key)})")
         database.execute(f"CREATE TABLE {self._sql_name} ({', '.join(parts)})")
-        self._values = f"INTO {self._sql_name} VALUES ({', '.join('?' * len(schema.columns))})"
+        self._list = ", ".join(map(quote, self.held))
+        marks = ", ".join("?" * len(self.held))
+        self._values = f"INTO {self._sql_name} ({self._list}) VALUES ({marks})"
 
-    def complete(self, given: Mapping[str, Value]) -> dict[str, Value]:
+    def complete(self, given: Mapping[str, Value], on: OnDuplicate = "ABORT") -> dict[str, Value]:
         """A row as it would be stored, with defaults for the columns not given."""
-        row = {}
-        for name, column in self.schema.columns.items():
+        row, strict = {}, self._mode.strict and on != "IGNORE"
+        for name, column in self.held.items():
             value = given.get(name, column.default)
-            if column.counts and given.get(name) is None:
+            if column.counts and (
+                given.get(name) is None or (value in (0, "0") and self._mode.zero_counts)
+            ):
                 last = f"SELECT COALESCE(MAX({quote(name)}), 0) FROM {self._sql_name}"
                 value = self._database.execute(last).fetchone()[0] + 1
-            row[name] = column.store(value)
+            row[name] = column.store(value, strict)
         return row
 
     def insert(self, given: Mapping[str, Value], origin: Origin, on: OnDuplicate = "ABORT") -> None:
-        row = self.complete(given)
+        row = self.complete(given, on)
         try:
             done = self._database.execute(f"INSERT OR {on} {self._values}", [*row.values()])
         except sqlite3.IntegrityError:
@@ -60,7 +98,8 @@ class Table:
                 raise SqlError(f"the table passes the limit of {MAX_ROWS:,} rows")
 
     def update(self, id: int, given: Mapping[str, Value], origin: Origin, on: OnDuplicate) -> None:
-        values = {name: self.schema.column(name).store(value) for name, value in given.items()}
+        strict = self._mode.strict and on != "IGNORE"
+        values = {name: self.held[name].store(value, strict) for name, value in given.items()}
         ((old, _),) = self.rows(id)
         if old | values == old:
             return
@@ -73,8 +112,9 @@ class Table:
             raise self._duplicate(old | values, id) from None
 
     def delete(self, ids: Iterable[int]) -> None:
-        sql = f"DELETE FROM {self._sql_name} WHERE rowid = ?"
-        self._database.executemany(sql, [(id,) for id in ids])
+        for id in ids:
+            self._database.execute(f"DELETE FROM {self._sql_name} WHERE rowid = ?", [id])
+            del self._origins[id]
 
     def clear(self) -> None:
         self._database.execute(f"DELETE FROM {self._sql_name}")
@@ -85,8 +125,31 @@ class Table:
         """All rows in the order of the first key, or the one with this rowid."""
         order = ", ".join(map(quote, next(iter(self.schema.keys.values()), ()))) or "rowid"
         which = f"ORDER BY {order}" if id is None else f"WHERE rowid = {id:d}"
-        for at, *values in self._database.execute(f"SELECT rowid, * FROM {self._sql_name} {which}"):
-            yield dict(zip(self.schema.columns, values, strict=True)), self._origins[at]
+        sql = f"SELECT rowid, {self._list} FROM {self._sql_name} {which}"
+        for at, *values in self._database.execute(sql):
+            yield dict(zip(self.held, values, strict=True)), self._origins[at]
+
+    def take(self, old: "Table", sources: Mapping[str, str]) -> None:
+        """Fill it from a table of another shape. `sources` gives each column's name there."""
+        self.whole = old.whole
+        self.unreadable |= {name for name, source in sources.items() if source in old.unreadable}
+        if self.held == old.held and all(sources.get(name) == name for name in self.held):
+            columns = f"rowid, {self._list}"
+            try:
+                self._database.execute(
+                    f"INSERT INTO {self._sql_name} ({columns}) SELECT {columns} FROM {_FORMER}"
+                )
+            except sqlite3.IntegrityError:
+                pass  # Row by row, the error names the duplicate.
+            else:
+                self._origins = old._origins
+                return
+        if lacking := {sources.get(name) for name in self.keyed} & old.unreadable:
+            message = "its new key is a column that was not kept"
+            raise BeyondError(message, needs={old.name: frozenset(map(str, lacking))})
+        old._sql_name = _FORMER
+        for row, origin in list(old.rows()):
+            self.insert({n: row[source] for n, source in sources.items() if source in row}, origin)
 
     def rival(self, row: Mapping[str, Value], but: int = 0) -> tuple[int, Sequence[str]] | None:
         """The rowid that already has one of this row's keys, and that key."""
@@ -108,50 +171,97 @@ class Store:
         self.catalog = catalog
         self._database = sqlite3.connect(":memory:")
         self._database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2**24)
+        add_functions(self._database)
+        self.mode = Mode()
         self.tables: dict[str, Table] = {}
+        self.lost: dict[str, Unknown] = {}
+        """The tables that were given up."""
+        self.created: set[str] = set()
+        """Every table that the inputs have had, followed or not."""
+        self.is_live = False
 
     def close(self) -> None:
         self._database.close()
 
     def __getitem__(self, name: str) -> Table:
-        if name not in self.tables:
-            raise SqlError(f"no earlier input has the table `{name}`. Give its dump first")
-        return self.tables[name]
+        if name in self.tables:
+            return self.tables[name]
+        if lost := self.lost.get(name):
+            raise BeyondError(f"`{name}` was given up ({lost.reason})", needs=lost.needs)
+        self.check_possible(name)
+        raise SqlError(f"no earlier input has the table `{name}`. Give its dump first")
 
-    def create(self, name: str, schema: Schema) -> Table:
+    def check_possible(self, name: str) -> None:
+        """Raise if the database surely lacks this table, and not just the part that was given."""
+        if name in self.tables or name in self.lost:
+            return
+        for rival in sorted(self.catalog.rivals(name) & self.tables.keys()):
+            if self.tables[rival].whole:
+                raise SqlError(f"`{name}` is another core's table. This database has `{rival}`")
+        if self.is_live or len(self.created) >= _WHOLE_WORLD:
+            raise SqlError(f"this database has no table `{name}`")
+
+    def create(self, name: str, schema: Schema, *, live: bool = False) -> Table:
         self.drop(name)
-        self.tables[name] = Table(self._database, name, schema)
+        kept = self.catalog.kept(name, live=live)
+        self.tables[name] = Table(self._database, name, schema, self.mode, kept)
         return self.tables[name]
 
     def drop(self, name: str) -> None:
+        self.lost.pop(name, None)
         if self.tables.pop(name, None):
             self._database.execute(f"DROP TABLE {quote(name)}")
+
+    def clear(self) -> None:
+        for name in [*self.tables, *self.lost]:
+            self.drop(name)
+        self.created.clear()
 
     def rebuild(self, old: str, new: str, schema: Schema, sources: Mapping[str, str]) -> None:
         """Move the rows into a new name or shape. `sources` gives each column's former name."""
         if new != old and new in self.tables:
             raise SqlError(f"there is already a table `{new}`")
-        rows, whole = list(self[old].rows()), self[old].whole
-        self.drop(old)
-        table = self.create(new, schema)
-        table.whole = whole
-        for row, origin in rows:
-            table.insert({name: row[source] for name, source in sources.items()}, origin)
+        former = self[old]
+        kept = former.kept if new == old else self.catalog.kept(new)
+        table_is_read = new in self.catalog.required or new in self.catalog.details
+        missing = {s for n, s in sources.items() if kept is None or n in kept} - former.held.keys()
+        if missing and table_is_read:
+            message = f"it depends on columns of `{old}` that were not kept"
+            raise BeyondError(message, needs={old: frozenset(missing)})
+        self._database.execute(f"ALTER TABLE {quote(old)} RENAME TO {_FORMER}")
+        del self.tables[old]
+        self.lost.pop(new, None)
+        try:
+            self.tables[new] = Table(self._database, new, schema, self.mode, kept)
+            self.tables[new].take(former, sources)
+        finally:
+            self._database.execute(f"DROP TABLE {_FORMER}")
 
-    def query(self, sql: str) -> tuple[list[str], list[tuple[Value, ...]]]:
-        """The column names and the rows of a SELECT."""
+    def query(self, sql: str, *, exact: bool = False) -> tuple[list[str], list[tuple[Value, ...]]]:
+        """The column names and the rows of a SELECT. If `exact`, it may read no doubtful column."""
+        unread: dict[str, frozenset[str]] = {}
+
+        def watch(action: int, name: str | None, column: str | None, *_: str | None) -> int:
+            table = self.tables.get(name or "")
+            if action == sqlite3.SQLITE_READ and table and column and column in table.unreadable:
+                unread[table.name] = unread.get(table.name, frozenset()) | {column}
+            return sqlite3.SQLITE_OK
+
         self._database.set_progress_handler(lambda: True, _MAX_STEPS)
+        self._database.set_authorizer(watch)
         try:
             cursor = self._database.execute(sql)
             rows = cursor.fetchmany(MAX_ROWS + 1)
         except sqlite3.Error as error:
             reason = str(error).replace("interrupted", "it takes too long to compute")
-            if reason.startswith("no such table: "):
-                missing = reason.removeprefix("no such table: ")
-                reason = f"it depends on `{missing}`, which is not among the tables read"
-            raise SqlError(reason) from None
+            is_mistake = reason.startswith(("no such column", "ambiguous column"))
+            raise (SqlError if is_mistake else BeyondError)(reason) from None
         finally:
+            self._database.set_authorizer(None)
             self._database.set_progress_handler(None, 0)
+        if unread and exact:
+            message = f"it depends on columns of `{min(unread)}` that were not kept"
+            raise BeyondError(message, needs=unread)
         if len(rows) > MAX_ROWS:
-            raise SqlError(f"it selects more than the limit of {MAX_ROWS:,} rows")
+            raise BeyondError(f"it selects more than the limit of {MAX_ROWS:,} rows")
         return [column[0].lower() for column in cursor.description], rows

@@ -1,10 +1,12 @@
 """MySQL's quotes, comments and names, as patterns and small helpers."""
 
+import functools
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from wowprobe.errors import InputError
+from wowprobe.serverdb.catalog import Needs
 from wowprobe.serverdb.model import Origin
 
 Value = int | float | str | None
@@ -18,10 +20,31 @@ class SqlError(InputError):
         self.line = line
 
 
+class BeyondError(SqlError):
+    """MySQL may well run this, but we cannot follow it, or not without the tables in `needs`."""
+
+    def __init__(self, message: str, line: int | None = None, needs: Needs | None = None) -> None:
+        super().__init__(message, line)
+        self.needs = needs or {}
+
+
+def reworded(error: Exception, message: str, line: int | None = None) -> SqlError:
+    """An error of the same kind, at its own line if it has one."""
+    line = getattr(error, "line", None) or line
+    if isinstance(error, BeyondError):
+        return BeyondError(message, line, error.needs)
+    return SqlError(message, line)
+
+
+def needs_of(error: Exception) -> Needs:
+    return error.needs if isinstance(error, BeyondError) else {}
+
+
 class Unknown(NamedTuple):
-    """The value of a variable that was set from something out of our sight."""
+    """A variable's value, or a table's rows, that came from something out of our sight."""
 
     reason: str
+    needs: Needs
 
 
 class Statement(NamedTuple):
@@ -29,18 +52,21 @@ class Statement(NamedTuple):
     origin: Origin
     end: str = ";"
     """The delimiter that closed it; empty if the file ended first."""
+    is_rows: bool = False
+    """It is an INSERT of plain rows and no more, so there is nothing to search it for."""
 
     def after(self, index: int) -> "Statement":
         """What follows the first `index` characters."""
         rest = self.text[index:].lstrip()
         lines = self.text.count("\n", 0, len(self.text) - len(rest))
-        return Statement(rest, Origin(self.origin.file, self.line + lines), self.end)
+        return Statement(rest, Origin(self.origin.file, self.line + lines), self.end, self.is_rows)
 
     @property
     def line(self) -> int:
         return self.origin.line or 1
 
 
+@functools.lru_cache(maxsize=512)
 def pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE | re.DOTALL)
 
@@ -67,6 +93,11 @@ INSERT = (
     r"(?P<verb>INSERT|REPLACE)\b(?:\s*+(?:LOW_PRIORITY|HIGH_PRIORITY|DELAYED)\b)?"
     r"(?P<ignore>\s*+IGNORE\b)?\s*+(?:INTO\b\s*+)?+"
 )
+
+ROW_REST = r"[^'\"`()#/;-]*+" + many(
+    *(rf"{part}[^'\"`()#/;-]*+" for part in (r"'[^'\\]*+'", "-(?!-)", f"(?:{STRING})"))
+)
+"""Values up to the end of a row, if no bracket or comment is among them."""
 
 _COMMENTS = pattern(rf"(?P<quoted>{QUOTED})|/\*M?!(?!9{{6}})\d*+(?P<code>.*?)\*/|{COMMENT}")
 _STRINGS = pattern(rf"`[^`]*+`|({STRING})")
@@ -123,6 +154,8 @@ def literal(text: str) -> Value:
     """The value of something that matches LITERAL."""
     quote = text[0]
     if quote in "'\"":
+        if "\\" not in text and text.count(quote) == 2:
+            return text[1:-1]
         return re.sub(
             rf"(?s)\\(.)|{quote}({quote})", lambda m: m[2] or _ESCAPES.get(m[1], m[1]), text[1:-1]
         )

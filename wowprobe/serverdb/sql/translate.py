@@ -8,26 +8,35 @@ from sqlglot import exp
 from sqlglot.errors import ErrorLevel, ParseError, SqlglotError
 
 from wowprobe.serverdb.sql.store import quote
-from wowprobe.serverdb.sql.syntax import SqlError, Unknown, Value, excerpt
+from wowprobe.serverdb.sql.syntax import BeyondError, SqlError, Unknown, Value, excerpt
 
 MAX_COMPUTED = 256 * 2**10
 """Characters in a statement that is more than a list of plain rows."""
 
 Variables = Mapping[str, Value | Unknown]
 
+_OURS: dict[type, str] = {
+    exp.Left: "mysql_left",
+    exp.Right: "mysql_right",
+    exp.SubstringIndex: "mysql_substring_index",
+    exp.Mod: "mysql_mod",
+    exp.BitwiseXor: "mysql_xor",
+    exp.RegexpLike: "mysql_regexp",
+}
+
 logging.getLogger("sqlglot").addHandler(logging.NullHandler())  # Our errors say it all.
 
 
 def parse(text: str) -> exp.Expr:
     if len(text) > MAX_COMPUTED:
-        raise SqlError(f"it is longer than the limit of {MAX_COMPUTED:,} characters")
+        raise BeyondError(f"it is longer than the limit of {MAX_COMPUTED:,} characters")
     try:
         return sqlglot.parse_one(text, read="mysql")
     except ParseError as error:
         near = error.errors[0].get("highlight") if error.errors else None
-        raise SqlError(f"its syntax is not understood, near {excerpt(near or text)}") from None
+        raise BeyondError(f"its syntax is not understood, near {excerpt(near or text)}") from None
     except SqlglotError:
-        raise SqlError("its syntax is not understood") from None
+        raise BeyondError("its syntax is not understood") from None
 
 
 def to_sqlite(tree: exp.Expr, variables: Variables) -> str:
@@ -43,7 +52,7 @@ def to_sqlite(tree: exp.Expr, variables: Variables) -> str:
     try:
         return tree.sql("sqlite", unsupported_level=ErrorLevel.RAISE)
     except SqlglotError as error:
-        raise SqlError(f"it uses what only MySQL can compute ({error})") from None
+        raise BeyondError(f"it uses what only MySQL can compute ({error})") from None
 
 
 def _translate(node: exp.Expr, variables: Variables) -> exp.Expr | None:
@@ -59,7 +68,12 @@ def _translate(node: exp.Expr, variables: Variables) -> exp.Expr | None:
         case exp.From() if _bare(node.name) == "dual":
             return None
         case exp.PropertyEQ() | exp.SessionParameter() | exp.Rand():
-            raise SqlError(f"only MySQL can compute {excerpt(node.sql('mysql'))}")
+            raise BeyondError(f"only MySQL can compute {excerpt(node.sql('mysql'))}")
+        case exp.CurrentSchema():
+            return exp.Literal.string("world")
+        case _ if function := _OURS.get(type(node)):
+            parts = (node.args.get(key) for key in ("this", "expression", "delimiter", "count"))
+            return exp.Anonymous(this=function, expressions=[part for part in parts if part])
         case exp.HexString():
             return _hexadecimal(node.name)
         case exp.Introducer():
@@ -76,7 +90,8 @@ def _translate(node: exp.Expr, variables: Variables) -> exp.Expr | None:
 def _variable(name: str, variables: Variables) -> exp.Expr:
     value = variables.get(name)  # In MySQL, one that was never set is NULL.
     if isinstance(value, Unknown):
-        raise SqlError(f"the value of {name} is not known, as {value.reason}")
+        message = f"the value of {name} is not known, as {value.reason}"
+        raise BeyondError(message, needs=value.needs)
     return exp.paren(exp.convert(value))
 
 
