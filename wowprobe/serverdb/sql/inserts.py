@@ -1,7 +1,8 @@
 """INSERT and REPLACE. Plain rows go straight to SQLite, as sqlglot needs 7 s for a megabyte."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from types import EllipsisType
 
 from wowprobe.serverdb.model import Origin
@@ -13,6 +14,7 @@ from wowprobe.serverdb.sql.syntax import (
     LITERAL,
     NAME,
     ROW_REST,
+    STRING,
     TABLE,
     SqlError,
     Statement,
@@ -35,6 +37,7 @@ _HEAD = pattern(
 _LITERAL = pattern(LITERAL)
 _MORE = many(rf",\s*+(?:{LITERAL})\s*+")
 _PLAIN_ROW = pattern(rf"\(\s*+(?:{LITERAL})\s*+{_MORE}\)")
+_SKIPPED = rf"(?>[^,'\"()]*+(?:{STRING})?\s*+)"
 _COMMA = pattern(r"\s*+,\s*+")
 _UPSERT = pattern(rf"(?:(?<=\))\s*+AS\s++({NAME})\s*+)?\bON\s+DUPLICATE\s+KEY\s+UPDATE\b")
 
@@ -70,7 +73,7 @@ def insert(statement: Statement, queries: Queries) -> None:
     table, names = _target(queries.store, name(head["table"]), names, len(first[0]))
     on: OnDuplicate = "IGNORE" if head["ignore"] else "ABORT"
     on = "REPLACE" if head["verb"].upper() == "REPLACE" else on
-    names = names[:wanted]
+    names = names if wanted is None else [names[at] for at in wanted]
     for values, line in chain([first], rows):
         origin = Origin(statement.origin.file, line)
         try:
@@ -86,28 +89,34 @@ def insert(statement: Statement, queries: Queries) -> None:
             raise reworded(error, str(error), line) from None
 
 
-def _wanted(table: Table | None, names: list[str]) -> int | None:
-    """How many of a row's first values have to be read. None is all."""
+def _wanted(table: Table | None, names: list[str]) -> list[int] | None:
+    """The places in a row of the values that have to be read. None is all."""
     if table is None or table.kept is None:
         return None
-    listed = enumerate(names or table.schema.columns, 1)
-    return max((count for count, column in listed if column in table.held), default=1)
+    return [at for at, column in enumerate(names or table.schema.columns) if column in table.held]
 
 
-def _listed_rows(rows: Statement, queries: Queries, wanted: int | None) -> Iterator[_Row]:
+def _picking(wanted: list[int]) -> re.Pattern[str]:
+    """Matches a plain row, with a group for each of these values."""
+    gaps = (at - before - 1 for before, at in pairwise([-1, *wanted]))
+    picks = (rf"(?:{_SKIPPED},){{{gap}}}\s*+({LITERAL})\s*+" for gap in gaps)
+    return pattern(rf"\({','.join(picks)}(?=[,)]){ROW_REST}\)")
+
+
+def _listed_rows(rows: Statement, queries: Queries, wanted: list[int] | None) -> Iterator[_Row]:
     text, at, line = rows.text, 0, rows.line
-    firsts = ",".join([rf"\s*+({LITERAL})\s*+"] * (wanted or 0))
-    short_row = pattern(rf"\({firsts}(?=[,)]){ROW_REST}\)") if wanted else None
+    short_row = _picking(wanted) if wanted else None
     while True:
         values: list[Value | EllipsisType]
         try:
             if short_row and (plain := short_row.match(text, at)):
                 values, end = list(map(literal, plain.groups())), plain.end()
-            elif plain := _PLAIN_ROW.match(text, at):
+            elif wanted is None and (plain := _PLAIN_ROW.match(text, at)):
                 values, end = list(map(literal, _LITERAL.findall(plain[0]))), plain.end()
             elif text.startswith("(", at):
                 items, end = bracketed(text, at)
-                values = [_value(item, queries) for item in items[:wanted]]
+                items = items if wanted is None else [items[i] for i in wanted if i < len(items)]
+                values = [_value(item, queries) for item in items]
             else:
                 raise SqlError(f"a row in brackets should stand at {excerpt(text[at:] or ';')}")
         except SqlError as error:

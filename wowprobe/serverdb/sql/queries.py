@@ -40,6 +40,8 @@ class Queries:
             base := self.variables.get(sum[1].lower()), int
         ):
             return base + int(sum[2] + sum[3]) if sum[2] else base
+        if _VARIABLE.fullmatch(text) and isinstance(held := self.variables.get(text.lower()), str):
+            return held
         return self.select(f"SELECT ({text})")[1][0][0]
 
     def as_it_stands(self, condition: str) -> str | None:

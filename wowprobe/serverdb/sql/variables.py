@@ -80,7 +80,8 @@ def forget(statement: Statement, queries: Queries, cause: SqlError) -> None:
 def _set_mode(text: str, queries: Queries) -> None:
     mode = queries.store.mode
     try:
-        mode.set(str(queries.value(text)))
+        restored = pattern(r"IFNULL\((@\w+), *''\)").fullmatch(text)  # as HeidiSQL writes it
+        mode.set(str(queries.value(restored[1] if restored else text)))
     except SqlError:  # Such as DEFAULT.
         mode.set()
 
