@@ -111,6 +111,11 @@ def name(text: str) -> str:
 
 
 def any_name(names: Iterable[str]) -> str:
+    return _any_name(frozenset(names))
+
+
+@functools.lru_cache(maxsize=64)
+def _any_name(names: frozenset[str]) -> str:
     return rf"(?<![\w$@])(?:{'|'.join(map(re.escape, sorted(names)))})(?![\w$])"
 
 
