@@ -60,8 +60,8 @@ def with_updates(*rows):
 
 def vmangos(id, body, after=""):
     return (
-        "DROP PROCEDURE IF EXISTS add_migration;\ndelimiter ??\nCREATE PROCEDURE `add_migration`()\n"
-        "BEGIN\nDECLARE v INT DEFAULT 1;\n"
+        "DROP PROCEDURE IF EXISTS add_migration;\ndelimiter ??\n"
+        "CREATE PROCEDURE `add_migration`()\nBEGIN\nDECLARE v INT DEFAULT 1;\n"
         f"SET v = (SELECT COUNT(*) FROM `migrations` WHERE `id`='{id}');\nIF v=0 THEN\n"
         f"INSERT INTO `migrations` VALUES ('{id}');\n{body}\nEND IF;\nEND??\ndelimiter ;\n"
         f"CALL add_migration();\nDROP PROCEDURE IF EXISTS add_migration;\n{after}"
@@ -180,6 +180,12 @@ def test_a_change_that_lies_in_a_folder_of_the_tables_is_not_part_of_them(write,
     write({"w.sql": BASE, "u/1.sql": mark("a"), "u/2.sql": mark("b")})
     assert changed(["w.sql", "u"], ["u/2.sql"]) == ("a", "ab")
     assert "2.sql out of --tables" in caplog.text
+
+
+def test_a_file_named_on_both_sides_is_remarked_on(write, caplog):
+    write({"w.sql": BASE, "c.sql": mark("a")})
+    assert changed(["w.sql", "c.sql"], ["c.sql"]) == ("a", "aa")
+    assert "c.sql is in both" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -96,6 +96,8 @@ class Loader:
             if isinstance(place, DatabaseUrl):
                 self.warnings += copy_tables(place, self.store)
             elif not place.is_dir():
+                if place.resolve() in but:
+                    self.warnings.append(f"{place} is in both --tables and --change: it runs twice")
                 self._updates([place], {place.name})
             else:
                 files = folders.sql_files(place)
