@@ -17,7 +17,7 @@ from wowprobe.serverdb.sql.syntax import (
     reworded,
 )
 
-MAX_TURNS = 5_000
+MAX_TURNS = 1_000
 """Of all the loops in one call."""
 
 _TRAITS = pattern(

@@ -124,6 +124,8 @@ class Session:
             raise failure(statement.origin, SqlError("this is nested too deeply")) from None
 
     def holds(self, test: str) -> bool:
+        if plain := self._queries.as_it_stands(test):
+            return bool(self._store.query(f"SELECT {plain}")[1][0][0])
         return bool(self._queries.value(f"CASE WHEN {test} THEN 1 ELSE 0 END"))
 
     def doubt(self, statement: Statement, cause: SqlError) -> None:
