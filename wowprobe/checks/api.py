@@ -18,7 +18,8 @@ from wowprobe.dbc import GameData
 from wowprobe.errors import InputError
 from wowprobe.files import StrPath
 from wowprobe.protocol.builds import get_build
-from wowprobe.serverdb import load_tables
+from wowprobe.serverdb import ServerTables, load_change, load_tables
+from wowprobe.serverdb.portals import PORTALS
 from wowprobe.sweeping.model import Report, Result
 from wowprobe.sweeping.selection import Selection
 from wowprobe.triggers.table import TriggerTable
@@ -99,6 +100,8 @@ def lint(
     patch: int | None = None,
     core: str | None = None,
     allow: Iterable[Mapping[str, Any] | Allowance] = (),
+    change: Tables = (),
+    base: Tables = (),
 ) -> linting.LintReport:
     """Check a server's tables, as `wowprobe lint` does. `allow` is as `[[lint.allow]]`."""
     game = get_build(build)
@@ -106,8 +109,16 @@ def lint(
         each if isinstance(each, Allowance) else convert(each, Allowance, "allow") for each in allow
     ]
     opened = GameData(data, game)
-    loaded = load_tables(_sources(tables), build=game, patch=patch, core=core)
-    return linting.lint(opened, loaded, allowances)
+    sources, changed, earlier = _sources(tables), _sources(change), _sources(base)
+    if changed and earlier:
+        raise InputError("Give either a change or a base, not both.")
+    before: ServerTables | None
+    if changed:
+        before, after = load_change(PORTALS, sources, changed, build=game, patch=patch, core=core)
+    else:
+        before = load_tables(earlier, build=game, patch=patch, core=core) if earlier else None
+        after = load_tables(sources, build=game, patch=patch, core=core)
+    return linting.lint(opened, after, allowances, before=before)
 
 
 def _sources(tables: Tables) -> list[str]:

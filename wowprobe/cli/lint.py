@@ -1,6 +1,5 @@
 """`wowprobe lint`."""
 
-import os
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,17 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wowprobe.cli import output
-from wowprobe.cli.inputs import data_path
+from wowprobe.cli.inputs import check_outputs, data_path
 from wowprobe.cli.options import TABLES, Json, with_settings
 from wowprobe.errors import InputError
 
 if TYPE_CHECKING:
     from wowprobe.config.settings import Settings
-    from wowprobe.linting import Finding, LintReport
-
-
-_IN_MESSAGE = "%\r\n"
-_IN_PROPERTY = "%\r\n:,"
+    from wowprobe.linting import LintReport
 
 
 class Format(StrEnum):
@@ -29,7 +24,28 @@ class Format(StrEnum):
 
 @with_settings(*TABLES)
 def lint(
+    ctx: typer.Context,
     settings: "Settings",
+    change: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE",
+            help="SQL to apply on top of --tables, or a folder of it. Reports only what it changes"
+            " and breaks. Repeatable.",
+        ),
+    ] = None,
+    base: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PATH_OR_URL",
+            help="The tables as they were. Reports only what --tables changes and breaks."
+            " Repeatable.",
+        ),
+    ] = None,
+    markdown: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write Markdown, for a pull request's comment."),
+    ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     as_json: Json = False,
     style: Annotated[
@@ -43,9 +59,13 @@ def lint(
 ) -> None:
     """Find broken portals in a server's tables, with no server running."""
     from wowprobe.checks.api import lint as lint_tables
+    from wowprobe.files import write_atomically
+    from wowprobe.report import lint as formats
 
     if as_json and style not in (None, Format.JSON):
         raise InputError(f"Give either --json or --format {style}.")
+    change, base = change or [], base or []
+    check_outputs(ctx, settings, [markdown], [Path(source) for source in (*change, *base)])
     report = lint_tables(
         data_path(settings),
         settings.table_sources,
@@ -53,51 +73,33 @@ def lint(
         patch=settings.patch,
         core=settings.core,
         allow=settings.lint.allow,
+        change=change,
+        base=base,
     )
+    if markdown:
+        write_atomically(markdown, formats.markdown(report))
     as_json = as_json or style is Format.JSON
     if as_json:
         output.document(report.to_json())
     elif style is Format.GITHUB:
-        for finding in report.findings:
-            output.line(_annotation(finding))
-    elif report.findings:
-        rows = ((f.severity, f.rule, f.origin, f.message) for f in report.findings)
-        output.table(("severity", "rule", "where", "finding"), rows)
+        for annotation in formats.annotations(report):
+            output.line(annotation)
+    else:
+        _print_tables(report)
     for note in report.notes:
         output.line(f"note: {note}", err=True)
     failed = report.exit_code(strict=strict)
-    output.line(_summary(report), color="red" if failed else "green", err=as_json)
+    output.line(report.summary(), color="red" if failed else "green", err=as_json)
     if failed:
         raise typer.Exit(1)
 
 
-def _summary(report: "LintReport") -> str:
-    tables = report.tables
-
-    def count(number: int, noun: str) -> str:
-        return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-    errors = sum(finding.severity == "error" for finding in report.findings)
-    allowed = f", {len(report.allowed)} allowed" if report.allowed else ""
-    patch = "" if tables.patch is None else f" at patch {tables.patch}"
-    return (
-        f"{count(errors, 'error')}, {count(len(report.findings) - errors, 'warning')}{allowed}. "
-        f"Read {report.core}{patch}: {count(len(tables.teleports), 'teleport')}, "
-        f"{count(len(tables.inns), 'inn')}, {count(len(tables.quests), 'explore quest')}."
-    )
-
-
-def _annotation(finding: "Finding") -> str:
-    """A workflow command. Its escapes keep a name from the tables from starting another."""
-
-    def escaped(text: str, characters: str) -> str:
-        return text.translate({ord(c): f"%{ord(c):02X}" for c in characters})
-
-    properties: dict[str, str] = {"title": finding.rule}
-    if finding.origin.line:  # GitHub wants the path from the root of the checkout.
-        root = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
-        path = Path(finding.origin.file).resolve()
-        shown = path.relative_to(root) if path.is_relative_to(root) else path
-        properties = {"file": shown.as_posix(), "line": str(finding.origin.line), **properties}
-    listed = ",".join(f"{key}={escaped(value, _IN_PROPERTY)}" for key, value in properties.items())
-    return f"::{finding.severity} {listed}::{escaped(finding.message, _IN_MESSAGE)}"
+def _print_tables(report: "LintReport") -> None:
+    if report.findings:
+        rows = ((f.severity, f.rule, f.origin, f.message) for f in report.findings)
+        output.table(("severity", "rule", "where", "finding"), rows)
+    for change in report.changes or ():
+        where = f"  [{change.origin}]" if change.origin.file else ""
+        output.line(f"change: {change.message}{where}")
+    for finding in report.mended:
+        output.line(f"mended: {finding.rule} of {', '.join(map(str, finding.triggers))}")

@@ -31,7 +31,8 @@ def describe(build: Build) -> Core:
         ),
         accounts=traits.Accounts(security=3),
         schema=traits.Schema(
-            conditions={**old.MANGOS_CONDITIONS, 11: "rank range"},
+            conditions={**old.MANGOS_CONDITIONS, 11: "rank range", 31: "encounter"},
+            missing_condition="shut",
             level_comparisons=old.MANGOS_COMPARISONS,
         ),
         commands=traits.Commands(invulnerable=".gm unkillable on", describe=".trigger {trigger}"),

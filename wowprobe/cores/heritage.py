@@ -33,13 +33,18 @@ MANGOS_CONDITIONS = {
     1: "aura",
     2: "item",
     3: "equipped item",
+    5: "reputation",
     6: "team",
+    7: "skill",
     8: "quest rewarded",
     9: "quest taken",
     12: "game event",
+    14: "race and class",
     15: "level",
+    19: "quest available",
     22: "quest untouched",
     23: "item",
+    30: "reputation at most",
 }
 MANGOS_COMPARISONS = ("==", ">=", "<=")
 

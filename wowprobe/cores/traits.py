@@ -1,5 +1,6 @@
 """What can differ between emulators. Each core's file fills these in."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -62,6 +63,8 @@ class Schema:
     script_conditions: int | None = None
     """The source type of those on the events of a trigger's SmartAI script."""
     level_is_a_condition: bool = False
+    missing_condition: Literal["open", "shut"] | None = None
+    """What becomes of a teleport whose condition is absent or invalid. None if we do not know."""
     has_patches: bool = False
     levels_from_patch: tuple[str, int] | None = None
     """A version whose volumes have this column ignores required levels before this patch."""
@@ -147,6 +150,10 @@ class Portals:
     raid_gate_within_map: bool = False
     checks_strictest_entrance: bool = False
     """A teleport to another map is checked again, against the row that asks the most."""
+    most_facing: float = math.inf
+    """Radians, either way. It refuses a teleport that faces further round."""
+    floor_by_tile: bool = False
+    """A terrain tile may set another height for the void than the usual one."""
     refuses_in_chat: bool = False
     swallowing_scripts: frozenset[str] = frozenset()
     """Scripts after which a living player's trigger never reaches the tables' rows."""

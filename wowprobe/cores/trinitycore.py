@@ -57,6 +57,7 @@ def describe(build: Build) -> Core:
             limit_advice="raise AccountInstancesPerHour",
             tolerance=traits.Tolerance(box=0.0, sphere=1.5),
             gates_guard_the_map=True,
+            floor_by_tile=True,
             refuses_in_chat=True,
             swallowing_scripts=frozenset({"SmartTrigger"}),
             rest_timer=1.0,

@@ -1,5 +1,7 @@
 """vmangos, of 2024 and of 2026."""
 
+import math
+
 from wowprobe.cores import heritage as old
 from wowprobe.cores import traits
 from wowprobe.cores.traits import Core, Refusal
@@ -19,7 +21,16 @@ def describe(build: Build) -> Core:
         ),
         accounts=traits.Accounts(security=4, access=("id", "gmlevel")),
         schema=traits.Schema(
-            conditions={**old.MANGOS_CONDITIONS, 51: "rank"},
+            conditions={
+                **old.MANGOS_CONDITIONS,
+                20: "nearby creature",
+                21: "nearby object",
+                24: "patch",
+                38: "distance",
+                51: "rank",
+                59: "explored",
+            },
+            missing_condition="open",
             level_comparisons=old.MANGOS_COMPARISONS,
             volumes=traits.Volumes(
                 "areatrigger_template",
@@ -47,6 +58,7 @@ def describe(build: Build) -> Core:
             },
             gm_is_held_by=frozenset({"ghost"}),
             limit_advice="raise Instance.PerHourLimit",
+            most_facing=4 * math.pi,
         ),
         warden=traits.Warden("set Warden.WinEnabled = 0 and Warden.OSXEnabled = 0 in mangosd.conf"),
         timing=traits.Timing(several_queues=True, movement_queue_lags=True, updates_until_sight=1),

@@ -1,17 +1,18 @@
 """Finds broken portals in a server's tables, with no server running."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from wowprobe.config.lint import Allowance
 from wowprobe.dbc import GameData
-from wowprobe.linting import routes, rows, volumes
+from wowprobe.linting import gates, instances, landings, losses, routes, rows, volumes
+from wowprobe.linting.changes import Change, list_changes
 from wowprobe.linting.findings import Finding
 from wowprobe.linting.world import World
 from wowprobe.serverdb import ServerTables
 
-__all__ = ["Finding", "LintReport", "World", "lint"]
+__all__ = ["Change", "Finding", "LintReport", "World", "lint"]
 
 _CHECKS = (
     rows.no_volume,
@@ -23,6 +24,34 @@ _CHECKS = (
     rows.dead_teleport,
     volumes.shadowed,
     routes.no_exit,
+    volumes.dbc_order,
+    rows.unknown_patch,
+    gates.broken_gate,
+    gates.missing_explore_quest,
+    gates.never_met,
+    gates.always_met,
+    gates.wrong_team,
+    gates.wrong_battleground_team,
+    gates.level_above_cap,
+    gates.level_message,
+    instances.no_instance_row,
+    instances.uneven_entrances,
+    instances.stricter_entrance,
+    instances.gated_exit,
+    instances.far_ghost_entrance,
+    landings.off_the_world,
+    landings.in_the_void,
+    landings.under_terrain,
+    landings.far_exit,
+)
+_LOSSES = (
+    losses.lost_entrance,
+    losses.lost_exit,
+    losses.lost_ghost_entrance,
+    losses.lost_gate,
+    losses.lost_inn,
+    losses.lost_quest,
+    losses.lost_battleground,
 )
 
 
@@ -35,6 +64,10 @@ class LintReport:
     allowed: list[tuple[Finding, Allowance]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What could not be checked, and allowances that matched nothing."""
+    changes: list[Change] | None = None
+    """What behaves differently after the change. None if there was no change to judge."""
+    mended: list[Finding] = field(default_factory=list)
+    """The findings from before the change that are gone after it."""
 
     def exit_code(self, *, strict: bool = False) -> int:
         """1 if there is an error; if `strict`, also for a warning."""
@@ -44,25 +77,64 @@ class LintReport:
     def passed(self) -> bool:
         return self.exit_code() == 0
 
+    def summary(self) -> str:
+        tables = self.tables
+        errors = sum(finding.severity == "error" for finding in self.findings)
+        counts = f"{_count(errors, 'error')}, {_count(len(self.findings) - errors, 'warning')}"
+        if self.allowed:
+            counts += f", {len(self.allowed)} allowed"
+        if self.changes is not None:
+            counts = f"The change brings {counts}, and {_count(len(self.changes), 'difference')}"
+            counts += " for players"
+        patch = "" if tables.patch is None else f" at patch {tables.patch}"
+        return (
+            f"{counts}. Read {self.core}{patch}: {_count(len(tables.teleports), 'teleport')}, "
+            f"{_count(len(tables.inns), 'inn')}, {_count(len(tables.quests), 'explore quest')}."
+        )
+
     def to_json(self) -> dict[str, Any]:
-        return {
+        document = {
             "core": self.core,
             "teleports": len(self.tables.teleports),
             "findings": [finding.to_json() for finding in self.findings],
             "allowed": [found.to_json() | {"reason": why.reason} for found, why in self.allowed],
             "notes": self.notes,
         }
+        if self.changes is not None:
+            document["changes"] = [change.to_json() for change in self.changes]
+            document["mended"] = [finding.to_json() for finding in self.mended]
+        return document
 
 
-def lint(data: GameData, tables: ServerTables, allow: Sequence[Allowance] = ()) -> LintReport:
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def lint(
+    data: GameData,
+    tables: ServerTables,
+    allow: Sequence[Allowance] = (),
+    *,
+    before: ServerTables | None = None,
+) -> LintReport:
+    """With the tables from `before` a change, only the findings that the change brings."""
     world = World(data, tables)
     report = LintReport(tables, world.core.name)
-    findings = [finding for check in _CHECKS for finding in check(world)]
+    findings = standing = _findings(world)
+    if before is not None:
+        earlier = World(data, before)
+        old = _findings(earlier)
+        findings = _brought(earlier, world, _without(standing, old))
+        report.changes = list_changes(earlier, world)
+        report.mended = _without(old, standing)
     for finding in sorted(findings, key=lambda finding: finding.severity):
         if allowance := next(filter(finding.matches, allow), None):
             report.allowed.append((finding, allowance))
         else:
             report.findings.append(finding)
+    report.notes += world.notes
+    if before is not None:
+        report.notes += _unread(before, tables)
     if not data.maps:
         report.notes.append(
             f"There is no Map.dbc with {data.path}, so maps are known only from the server's "
@@ -73,6 +145,34 @@ def lint(data: GameData, tables: ServerTables, allow: Sequence[Allowance] = ()) 
     report.notes += [
         f"The config allows {allowance}, but there is no such finding."
         for allowance in allow
-        if not any(finding.matches(allowance) for finding in findings)
+        if not allowance.rule.startswith("lost-")
+        and not any(finding.matches(allowance) for finding in standing)
     ]
     return report
+
+
+def _findings(world: World) -> list[Finding]:
+    return [finding for check in _CHECKS for finding in check(world)]
+
+
+def _without(findings: list[Finding], others: list[Finding]) -> list[Finding]:
+    known = {finding.identity for finding in others}
+    return [finding for finding in findings if finding.identity not in known]
+
+
+def _brought(before: World, after: World, new: list[Finding]) -> list[Finding]:
+    """With the losses, and each at the line that the change wrote, if there is one."""
+    lost = [finding for check in _LOSSES for finding in check(before, after)]
+    return [
+        replace(finding, origin=before.first_unknown([finding.origin, *finding.related]))
+        for finding in (*new, *lost)
+    ]
+
+
+def _unread(before: ServerTables, after: ServerTables) -> list[str]:
+    return [
+        f"After the change, `{subject}_template` is empty or could not be followed, so no "
+        f"{subject} is checked."
+        for subject in ("item", "quest")
+        if before.names(subject) and not after.names(subject)
+    ]

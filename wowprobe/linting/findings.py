@@ -1,6 +1,7 @@
 """What a rule reports."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from wowprobe.config.lint import Allowance, Rule
@@ -19,6 +20,15 @@ class Finding:
     origin: Origin
     message: str
     """What is wrong and where, then how to mend it."""
+    related: tuple[Origin, ...] = field(default=(), repr=False)
+    """Other rows that bear on it. If a change wrote one of them, that is shown as the origin."""
+    subject: Hashable = field(default=None, repr=False)
+    """What makes it the same fault before and after a change, if not `triggers`."""
+
+    @property
+    def identity(self) -> Hashable:
+        subject = self.triggers if self.subject is None else self.subject
+        return (self.rule, self.severity, self.map, subject)
 
     def matches(self, allowance: Allowance) -> bool:
         return (

@@ -7,7 +7,9 @@ from wowprobe.errors import InputError
 from wowprobe.linting import lint
 from wowprobe.linting.shapes import overlap
 from wowprobe.linting.world import World, noun
-from wowprobe.serverdb.model import BattlegroundEntrance, ExploreQuest, Inn, Row, Teleport
+from wowprobe.serverdb.conditions import NOTHING
+from wowprobe.serverdb.gates import numbered_condition
+from wowprobe.serverdb.model import BattlegroundEntrance, ExploreQuest, Inn, Row, Script, Teleport
 from wowprobe.triggers.volume import AreaTrigger
 
 _NEARBY = 30.0
@@ -44,13 +46,23 @@ class Portrait:
         """Each fact in words, with a label."""
         world, id, volume = self._world, self._id, self.volume
         yield "trigger", world.name(id)
-        yield "volume", self._volume(volume) if volume else "none in the client's AreaTrigger.dbc"
+        yield (
+            "volume",
+            world.volume_words(volume) if volume else "none in the client's AreaTrigger.dbc",
+        )
         if server := world.tables.volumes.get(id):
-            yield "on the server", f"{self._volume(server)}  [{world.tables.volume_origins[id]}]"
+            yield (
+                "on the server",
+                f"{world.volume_words(server)}  [{world.tables.volume_origins[id]}]",
+            )
         for effect, row in world.tables.rows(id).items():
             yield effect, f"{self._effect(row)}  [{row.origin}]"
             if isinstance(row, Teleport):
                 yield from self._gates(row)
+            elif isinstance(row, Script) and row.condition != NOTHING:
+                yield "script needs", world.words(row.condition)
+        if id in world.tables.guards:
+            yield "needs", world.words(world.tables.guards[id])
         for dropped in self.dropped:
             row = dropped.row
             yield "dropped", f"its {noun(row)} row, as {dropped.reason}  [{row.origin}]"
@@ -63,10 +75,6 @@ class Portrait:
         for finding, allowance in self.allowed:
             yield "allowed", f"{finding.rule}: {allowance.reason}"
 
-    def _volume(self, volume: AreaTrigger) -> str:
-        turn = "" if volume.is_sphere else f", turned by {volume.yaw:.4g} rad,"
-        return f"{volume.shape}{turn} at {self._world.place(volume.center)}"
-
     def _effect(self, row: Row) -> str:
         match row:
             case Teleport(target=target):
@@ -75,20 +83,24 @@ class Portrait:
             case Inn():
                 return f"rest for {f'the {row.team}' if row.team else 'both sides'}"
             case ExploreQuest():
-                return f"credit for quest {row.quest}"
+                return f"credit for quest {self._world.label('quest', row.quest)}"
             case BattlegroundEntrance():
                 return f"the queue of battleground {row.battleground}, for the {row.team}"
         return row.name
 
     def _gates(self, teleport: Teleport) -> Iterator[tuple[str, str]]:
+        world = self._world
+        if not world.has_gates(teleport):
+            return
         if teleport.required_level:
             yield "needs", f"level {teleport.required_level}"
         for requirement in teleport.requirements:
-            yield "needs", str(requirement)
-        if teleport.condition:
-            row = self._world.tables.conditions.get(teleport.condition)
-            detail = row and f": type {row.type}, values {row.values}  [{row.origin}]"
-            yield "needs", f"condition {teleport.condition}{detail or ''}"
+            yield "needs", requirement.words(world.label)
+        if row := world.tables.conditions.get(teleport.condition):
+            need = numbered_condition(row.id, world.tables.conditions, world.core.schema)
+            yield "needs", f"{world.words(need)}  [condition {row.id}, {row.origin}]"
+        elif teleport.condition:
+            yield "needs", f"condition {teleport.condition}"
         if teleport.message:
             yield "refusal", teleport.message
 

@@ -1,6 +1,5 @@
 """Rules about where teleports lead: into each other, or into a place with no way out."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from wowprobe.linting.findings import Finding
@@ -25,6 +24,7 @@ def landings(world: World) -> Iterator[Finding]:
             first.origin,
             f"{fault}: {chain}. {loop[0]} lands at {world.place(first.target)}. "
             "Move each landing out of the volume that it is in.",
+            tuple(world.portals[id].origin for id in loop),
         )
     looping = {id for loop in loops for id in loop}
     for id, ids in hits.items():
@@ -67,14 +67,10 @@ def _cycles(following: Mapping[int, int]) -> Iterator[tuple[int, ...]]:
 
 
 def no_exit(world: World) -> Iterator[Finding]:
-    entrances, left = defaultdict(list), set()
-    for id, teleport in world.portals.items():
-        if world.map_of(id) != teleport.target.map:
-            entrances[teleport.target.map].append(id)
-            left.add(world.map_of(id))
-    for map, ids in sorted(entrances.items()):
-        if map in left or world.map_kind(map) not in ("dungeon", "raid"):
+    for map, entrances in world.instances():
+        if map in world.exits:
             continue
+        ids = [row.trigger for row in entrances]
         spare = [str(v.id) for v in world.data.triggers.on_map(map) if v.id not in world.rows]
         hint = f" (with no row yet: {', '.join(spare[:8])}{', ...' if spare[8:] else ''})"
         yield Finding(
@@ -86,4 +82,5 @@ def no_exit(world: World) -> Iterator[Finding]:
             f"No teleport leads out of {world.map_name(map)}, which players enter by "
             f"{world.name_and_place(ids[0])}. Add one on a trigger of that map"
             f"{hint if spare else ''}, or allow this if a script or a spell is the way out.",
+            subject=map,
         )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from wowprobe.linting.findings import Finding
 from wowprobe.linting.world import World, noun
+from wowprobe.serverdb.loader import LAST_PATCH
 from wowprobe.serverdb.model import BattlegroundEntrance, Teleport
 
 
@@ -62,6 +63,7 @@ def map_type_drift(world: World) -> Iterator[Finding]:
                 f"The teleport {world.name_and_place(ids[0])} leads to {world.map_name(map)}. "
                 f"That is a {client.kind} map in Map.dbc, but a {server.kind} map to the "
                 f"server{effect}. Correct `map_type` in `map_template`.",
+                subject=server.kind,
             )
 
 
@@ -90,4 +92,23 @@ def dead_teleport(world: World) -> Iterator[Finding]:
             world.map_of(id),
             teleport.origin,
             f"The teleport {world.name_and_place(id)} is never reached{why}.",
+            (first.origin,) if first else (),
         )
+
+
+def unknown_patch(world: World) -> Iterator[Finding]:
+    for id, row in sorted(world.tables.later_rows.items()):
+        if row.patch > LAST_PATCH:
+            now = world.tables.teleports.get(id)
+            instead = "It has no other row"
+            if now:
+                instead = f"An older row is used, which needs {world.words(world.need(now))}"
+            yield Finding(
+                "unknown-patch",
+                "warning",
+                (id,),
+                world.map_of(id),
+                row.origin,
+                f"A row of the teleport {world.name(id)} is for patch {row.patch}, and the last is "
+                f"{LAST_PATCH}, so it is never loaded. {instead}. Correct `patch`.",
+            )

@@ -1,6 +1,7 @@
 """Rules about the volumes themselves."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from wowprobe.linting.findings import Finding
 from wowprobe.linting.shapes import difference, is_empty, overlap, share_inside
@@ -48,6 +49,7 @@ def volume_drift(world: World) -> Iterator[Finding]:
             f"The trigger {world.name_and_place(id)} is a {client.shape} to the client. The "
             f"server has a {server.shape} at {world.place(server.center)}{apart}. {effect} "
             f"ignored. Set the server's row to {_values(client)}, or give players the same DBC.",
+            subject=server,
         )
 
 
@@ -101,4 +103,21 @@ def shadowed(world: World) -> Iterator[Finding]:
                 f"{world.name(earlier.id)}, which comes first in AreaTrigger.dbc and {effect}. "
                 f"The client reports only {earlier.id} there. Give {earlier.id} the same "
                 "teleport, part the two volumes, or allow this.",
+            )
+
+
+def dbc_order(world: World) -> Iterator[Finding]:
+    """One finding for each row at which the order breaks."""
+    table = world.data.table("AreaTrigger")
+    for earlier, volume in pairwise(world.data.triggers):
+        if volume.map < earlier.map:
+            yield Finding(
+                "dbc-order",
+                "warning",
+                (volume.id,),
+                volume.map,
+                Origin("" if table is None else table.where),
+                f"AreaTrigger.dbc is not in map order: {world.name(volume.id)}, on map "
+                f"{volume.map}, comes after {earlier.id}, on map {earlier.map}. The game may "
+                "never report it. Sort the rows by map.",
             )

@@ -1,14 +1,15 @@
 """What a condition asks of a character, in the same words for every core."""
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 from wowprobe.cores.traits import Schema
+from wowprobe.protocol.races import Class, Race
 
 _TEAMS = {469: "alliance", 67: "horde"}
-_COMPARISONS: Mapping[str, Callable[[int, int], bool]] = {
+COMPARISONS: Mapping[str, Callable[[int, int], bool]] = {
     "==": operator.eq,
     ">": operator.gt,
     "<": operator.lt,
@@ -18,6 +19,12 @@ _COMPARISONS: Mapping[str, Callable[[int, int], bool]] = {
 _MOST_ITEMS = 20
 _MOST_WAYS = 64
 _FIRST_PHASE = 1
+_FIRST_PATCH = 2
+"""vmangos's patch 0 is 1.2."""
+_ITEM_IN_BAGS = 2
+_STANDINGS = (
+    "hated", "hostile", "unfriendly", "neutral", "friendly", "honored", "revered", "exalted",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,33 +37,82 @@ class Need:
     count: int = 1
     compare: str = ">="
     parts: tuple["Need", ...] = ()
+    detail: tuple[int, ...] = ()
+    """The row's type and further values, where the rest does not tell two tests apart."""
 
     def __str__(self) -> str:
+        return self.words()
+
+    def words(self, name: Callable[[str, int], str] = lambda subject, id: str(id)) -> str:
+        """`name` spells the id of an "item" or a "quest"."""
         match self.kind:
             case "and" | "or":
-                words = (f"({p})" if p.kind in ("and", "or") else str(p) for p in self.parts)
+                words = (
+                    f"({part.words(name)})" if part.kind in ("and", "or") else part.words(name)
+                    for part in self.parts
+                )
                 return f" {self.kind} ".join(words) or "nothing"
             case "not":
                 (part,) = self.parts
-                return f"not ({part})" if part.parts else f"not {part}"
+                return f"not ({part.words(name)})" if part.parts else f"not {part.words(name)}"
             case "team":
                 return _TEAMS.get(self.value, f"team {self.value}").capitalize()
             case "level" | "rank":
                 return f"{self.kind} " + _AMOUNTS[self.compare].format(self.value)
+            case "patch":
+                return "patch " + _PATCHES[self.compare].format(f"1.{self.value + _FIRST_PATCH}")
+            case "distance":
+                return "a distance of " + _AMOUNTS[self.compare].format(f"{self.value} yd")
+            case "race" | "class":
+                return _members(self.kind, self.value)
+            case "reputation":
+                standing = _STANDINGS[self.count] + _REPUTATIONS[self.compare]
+                return f"{standing} with faction {self.value}"
+            case "skill":
+                return f"skill {self.value} at {self.count} or more"
             case "item" if self.count > 1:
-                return f"{self.count} of item {self.value}"
-        return _WORDS.get(self.kind, f"{self.kind} {{}}").format(self.value)
+                return f"{self.count} of item {name('item', self.value)}"
+        id = name(self.subject, self.value) if self.subject else self.value
+        return _WORDS.get(self.kind, f"{self.kind} {{}}").format(id)
+
+    @property
+    def subject(self) -> Literal["item", "quest"] | None:
+        """What `value` is the id of, if one of these."""
+        if self.kind in ("item", "equipped item"):
+            return "item"
+        return "quest" if self.kind.startswith("quest") else None
+
+    def tests(self) -> Iterator["Need"]:
+        """All that it combines, at any depth."""
+        if self.kind not in ("and", "or", "not"):
+            yield self
+        for part in self.parts:
+            yield from part.tests()
 
 
+def _members(kind: str, mask: int) -> str:
+    names = {each.value: str(each) for each in (Race if kind == "race" else Class)}
+    members = [names.get(bit + 1, str(bit + 1)) for bit in range(32) if mask >> bit & 1]
+    return f"{kind} {'/'.join(members)}"
+
+
+_PATCHES = {"==": "{}", ">=": "{} or later", "<=": "{} or earlier"}
+_REPUTATIONS = {">=": " or better", "<=": " or worse"}
 _AMOUNTS = {"==": "{}", ">": "above {}", "<": "below {}", ">=": "{} or more", "<=": "{} or less"}
 _WORDS = {
     "quest rewarded": "quest {} handed in",
     "quest taken": "quest {} in the log",
     "quest complete": "quest {} complete",
     "quest untouched": "quest {} never taken",
+    "quest available": "quest {} on offer",
     "equipped item": "item {} worn",
+    "nearby creature": "creature {} nearby",
+    "nearby object": "game object {} nearby",
+    "explored": "area {} explored",
+    "encounter": "encounter {} done",
     "other": "a condition of type {}",
     "missing": "condition {}, which does not exist",
+    "unread": "condition {}",
     "code": "a check in the server's code",
 }
 NOTHING = Need("and")
@@ -83,22 +139,37 @@ def _joined(kind: str, parts: Iterable[Need]) -> Need:
     return flat[0] if len(flat) == 1 else Need(kind, parts=tuple(flat))
 
 
-def read_need(type: int, first: int, second: int, schema: Schema) -> Need:
+def read_need(type: int, first: int, second: int, schema: Schema, rest: Sequence[int] = ()) -> Need:
     """A row of `conditions` that refers to no other."""
+    detail = (type, second, *rest) if second or any(rest) else ()
     match kind := schema.conditions.get(type, "other"):
         case "nothing":
             return NOTHING
         case "no aura" | "no item":
-            return negated(Need(kind.removeprefix("no "), first))
+            return negated(Need(kind.removeprefix("no "), first, detail=(type, second, *rest)))
         case "item":
-            return Need(kind, first, count=max(second, 1))
+            with_bank = type != _ITEM_IN_BAGS or any(rest)
+            return Need(kind, first, count=max(second, 1), detail=(type,) if with_bank else ())
+        case "race and class":
+            masks = {"race": first, "class": second}
+            return all_of(Need(kind, mask) for kind, mask in masks.items() if mask)
+        case "reputation" | "reputation at most" if second in range(len(_STANDINGS)):
+            return Need("reputation", first, second, ">=" if kind == "reputation" else "<=")
+        case "skill":
+            return Need(kind, first, second)
+        case "team" | "quest rewarded":
+            return Need(kind, first)
         case "rank range":
             return all_of([Need("rank", first), Need("rank", second, compare="<=")])
-        case "level" | "rank" if second in range(len(schema.level_comparisons)):
+        case "level" | "rank" | "patch" | "distance" if second in range(
+            len(schema.level_comparisons)
+        ):
             return Need(kind, first, compare=schema.level_comparisons[second])
-        case "level" | "rank" | "other":
-            return Need("other", type)
-    return Need(kind, first)
+        case (
+            "level" | "rank" | "patch" | "distance" | "reputation" | "reputation at most" | "other"
+        ):
+            return Need("other", type, detail=(first, second, *rest))
+    return Need(kind, first, detail=detail)
 
 
 class Character(Protocol):
@@ -134,9 +205,9 @@ def holds(need: Need, who: Character) -> bool | None:
         case "team":
             return _TEAMS.get(value) == who.team
         case "level":
-            return None if who.level is None else _COMPARISONS[need.compare](who.level, value)
+            return None if who.level is None else COMPARISONS[need.compare](who.level, value)
         case "rank":
-            return _COMPARISONS[need.compare](0, value)
+            return COMPARISONS[need.compare](0, value)
         case "item":
             return who.items.count(value) >= need.count
         case "aura":

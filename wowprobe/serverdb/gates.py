@@ -40,6 +40,7 @@ class MapGate(NamedTuple):
     level: int = 0
     requirements: tuple[Requirement, ...] = ()
     message: str = ""
+    origins: tuple[Origin, ...] = ()
 
 
 def _given(*gates: Requirement) -> tuple[Requirement, ...]:
@@ -73,7 +74,7 @@ def map_gates(store: Store) -> dict[int, MapGate]:
             )
             message = row.text("quest_failed_text")
             gates[row.integer("map_id", -1)] = MapGate(
-                row.integer("level_min", 0), requirements, message
+                row.integer("level_min", 0), requirements, message, (row.origin,)
             )
     details = records(store, "dungeon_access_requirements")
     for row in records(store, "dungeon_access_template"):
@@ -84,7 +85,9 @@ def map_gates(store: Store) -> dict[int, MapGate]:
                 Requirement("item level", _ids(row, "min_avg_item_level")),
             )
             note = next(filter(None, (detail.text("requirement_note") for detail in own)), "")
-            gates[row.integer("map_id")] = MapGate(row.integer("min_level", 0), requirements, note)
+            origins = (row.origin, *(detail.origin for detail in own))
+            level = row.integer("min_level", 0)
+            gates[row.integer("map_id")] = MapGate(level, requirements, note, origins)
     return gates
 
 
@@ -148,7 +151,7 @@ def sourced_conditions(store: Store, schema: Schema, source: int | None) -> dict
     def need(row: Record) -> Need:
         numbers = ("conditiontypeorreference", "conditionvalue1", "conditionvalue2")
         type, first, second = (row.integer(name, 0) for name in numbers)
-        plain = read_need(type, first, second, schema)
+        plain = read_need(type, first, second, schema, [row.integer("conditionvalue3", 0)])
         return negated(plain) if row.integer("negativecondition", 0) else plain
 
     kind = _TRIGGER_SCRIPT if source == schema.script_conditions else 0
@@ -170,17 +173,39 @@ def numbered_condition(id: int, conditions: Mapping[int, Condition], schema: Sch
         seen.append(id)
         row = conditions.get(id)
         if row is None or id in above or len(above) > 50 or len(seen) > _MOST_PARTS:
-            return Need("missing", id)
+            return Need("missing" if conditions else "unread", id)
         kind, (first, second) = schema.conditions.get(row.type), (*row.values, 0, 0)[:2]
         if kind in ("and", "or", "not"):
             parts = [read(part, (*above, id)) for part in row.values if part]
             need = any_of(parts) if kind == "or" else all_of(parts)
             need = negated(need) if kind == "not" else need
         else:
-            need = read_need(row.type, first, second, schema)
+            need = read_need(row.type, first, second, schema, row.values[2:])
         return negated(need) if row.flags & _REVERSED else need
 
     return read(id, ()) if id else NOTHING
+
+
+def stricter_entrances(
+    row: Teleport, tables: ServerTables, core: Core
+) -> dict[int, dict[Gate, Need]]:
+    """The other rows into the same map, each with those of its gates that `row` does not have.
+
+    Their conditions are left out, as a core that checks the strictest entrance ignores them.
+    """
+    own, found = needs_of(row, tables, core), {}
+    for other in tables.teleports.values():
+        if other.target.map == row.target.map:
+            more = {
+                gate: need
+                for gate, need in needs_of(other, tables, core).items()
+                if gate != "condition" and need != own.get(gate)
+            }
+            if other.required_level > row.required_level:
+                more["level"] = Need("level", other.required_level)
+            if more:
+                found[other.trigger] = more
+    return found
 
 
 def split_level(need: Need) -> tuple[int, Need]:

@@ -1,6 +1,6 @@
 """What a server's tables say about its triggers, in the same words for every core."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -36,9 +36,14 @@ class Requirement:
     team: Team | None = None
 
     def __str__(self) -> str:
+        return self.words()
+
+    def words(self, name: Callable[[str, int], str] = lambda subject, id: str(id)) -> str:
+        """`name` spells the id of an "item" or a "quest"."""
+        ids = (name(self.kind, id) if self.kind in ("item", "quest") else id for id in self.ids)
         notes = [note for note in (self.team, self.heroic and "heroic") if note]
         suffix = f" ({', '.join(notes)})" if notes else ""
-        return f"{self.kind} {' or '.join(map(str, self.ids))}{suffix}"
+        return f"{self.kind} {' or '.join(map(str, ids))}{suffix}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +117,8 @@ class ServerMap:
     """The instance that this one is entered from, or 0."""
     player_limit: int = 0
     origin: Origin = Origin()
+    ghost_entrance: Position | None = None
+    """Where the ghost of one who died inside is led, with no height. Some cores use Map.dbc's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,8 +140,31 @@ class Dropped:
     """A row that the core's loader turns down, so that it has no effect."""
 
     row: Row
-    cause: Literal["no-volume", "unknown-map", "no-target", "bad-value"]
+    cause: Literal["no-volume", "unknown-map", "no-target", "bad-value", "no-quest"]
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class BrokenGate:
+    """A gate that the core's loader cannot accept as it is written."""
+
+    trigger: int
+    subject: Literal["condition", "item", "quest"]
+    id: int
+    """Of the subject, which is missing or invalid."""
+    reason: str
+    origin: Origin
+    """The row that names it."""
+    condition: int = 0
+    """The teleport's condition, if the fault is in that."""
+
+
+@dataclass(frozen=True, slots=True)
+class LaterRow:
+    """A teleport's next row, which is for a later patch than the one in force."""
+
+    patch: int
+    origin: Origin
 
 
 @dataclass(frozen=True)
@@ -163,6 +193,22 @@ class ServerTables:
     """The maps that are disabled on purpose."""
     patch: int | None = None
     """vmangos's WowPatch; None for the other cores."""
+    quest_names: Mapping[int, str] = field(default_factory=dict, repr=False)
+    """All of `quest_template`, of any patch. Empty if that table was not given."""
+    item_names: Mapping[int, str] = field(default_factory=dict, repr=False)
+    """Likewise, of `item_template`."""
+    broken_gates: tuple[BrokenGate, ...] = ()
+    gate_origins: Mapping[int, tuple[Origin, ...]] = field(default_factory=dict)
+    """By trigger: the rows of other tables that its gates come from."""
+    later_rows: Mapping[int, LaterRow] = field(default_factory=dict)
+    has_all_instances: bool = False
+    """`maps` is the whole of `instance_template`."""
+    checks_levels: bool = True
+    """False at a patch in which the core ignores required levels. They then read as 0."""
+
+    def names(self, subject: str) -> Mapping[int, str]:
+        """Of each "item" or "quest"."""
+        return self.item_names if subject == "item" else self.quest_names
 
     def rows(self, trigger: int) -> dict[Effect, Row]:
         """What is bound to this trigger, in the order in which the cores look."""

@@ -7,6 +7,7 @@ from wowprobe.cores import Core, core_by_world_database, get_core
 from wowprobe.position import Position
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb import gates
+from wowprobe.serverdb.broken_gates import GateChecker
 from wowprobe.serverdb.catalog import Catalog, Dataset, Known
 from wowprobe.serverdb.conditions import NOTHING
 from wowprobe.serverdb.model import (
@@ -14,6 +15,8 @@ from wowprobe.serverdb.model import (
     Dropped,
     ExploreQuest,
     Inn,
+    LaterRow,
+    Origin,
     Row,
     Script,
     ServerMap,
@@ -23,6 +26,7 @@ from wowprobe.serverdb.model import (
 )
 from wowprobe.serverdb.records import Record, columns, newest, records
 from wowprobe.serverdb.sql.store import Store
+from wowprobe.serverdb.templates import read_templates
 from wowprobe.triggers.maps import map_kind
 from wowprobe.triggers.volume import AreaTrigger
 
@@ -63,8 +67,15 @@ _REQUIRED = {
     "areatrigger_scripts": Known("entry", texts="scriptname", usual="entry scriptname"),
     "scripted_areatrigger": Known("entry", texts="scriptname script_name"),
     "script_binding": Known("type bind data", texts="scriptname"),
-    "map_template": Known("entry patch", "parent map_type player_limit", texts="map_name"),
-    "instance_template": Known("map", "parent maxplayers"),
+    "map_template": Known(
+        "entry patch",
+        "parent map_type player_limit ghost_entrance_map",
+        "ghost_entrance_x ghost_entrance_y",
+        "map_name",
+    ),
+    "instance_template": Known(
+        "map", "parent maxplayers ghostentrancemap", "ghostentrancex ghostentrancey"
+    ),
 }
 _DETAILS = {
     "conditions": "condition_entry sourcetypeorreferenceid",
@@ -72,6 +83,8 @@ _DETAILS = {
     "access_requirement": "level_min",
     "dungeon_access_template": "min_level",
     "dungeon_access_requirements": "requirement_type",
+    "quest_template": "entry id",
+    "item_template": "entry",
 }
 
 
@@ -87,6 +100,12 @@ PORTALS = Dataset(
 )
 
 
+def _ghost_entrance(row: Record) -> Position | None:
+    map = row.integer("ghost_entrance_map", -1)
+    x, y = row.real("ghost_entrance_x", 0), row.real("ghost_entrance_y", 0)
+    return Position(map, x, y, 0) if map >= 0 and (x or y) else None
+
+
 class _Loader:
     def __init__(self, store: Store, core: Core, build: Build, patch: int) -> None:
         self.store, self.core, self.schema, self.patch = store, core, core.schema, patch
@@ -98,6 +117,12 @@ class _Loader:
         self.volumes = newest(rows, own.key, "build", build.number) if own else {}
         self.maps = {row.id: row for row in self._maps()}
         self.conditions = gates.read_conditions(store)
+        self.quests = read_templates(store, "quest_template", patch)
+        self.items = read_templates(store, "item_template", patch)
+        self.checker = GateChecker(
+            self.conditions, self.items.names, self.quests.names, self.schema
+        )
+        self.gate_origins: dict[int, tuple[Origin, ...]] = {}
 
     def load(self) -> ServerTables:
         teleports, store, schema = self._accept(self._teleports()), self.store, self.schema
@@ -106,7 +131,9 @@ class _Loader:
             build=self.build,
             teleports=teleports,
             inns=self._accept(self._inns()),
-            quests=self._accept(self._quests()),
+            quests=self._accept(
+                row for row in self._quests() if row.quest not in self.quests.later
+            ),
             battlegrounds=self._accept(self._battlegrounds()),
             scripts=self._accept(self._scripts()),
             maps=self.maps,
@@ -117,6 +144,15 @@ class _Loader:
             guards=gates.sourced_conditions(store, schema, schema.trigger_conditions),
             closed=gates.closed_maps(store),
             patch=self.patch if schema.has_patches and not self.core.is_guess else None,
+            quest_names=self.quests.names,
+            item_names=self.items.names,
+            broken_gates=tuple(each for each in self.checker.found if each.trigger in teleports),
+            gate_origins=self.gate_origins,
+            later_rows=self._later_rows(),
+            has_all_instances=bool(self.maps)
+            and self._has_all("instance_template")
+            and "map_template" not in store.tables,
+            checks_levels=self._checks_levels(),
         )
 
     def _accept(self, rows: Iterable[R]) -> dict[int, R]:
@@ -137,6 +173,8 @@ class _Loader:
             return Dropped(row, "unknown-map", reason)
         if place and place.point == (0, 0, 0):
             return Dropped(row, "no-target", "its coordinates are all 0")
+        if isinstance(row, ExploreQuest) and self.checker.lacks("quest", row.quest):
+            return Dropped(row, "no-quest", f"`quest_template` has no quest {row.quest}")
         return None
 
     def _has_all(self, table: str) -> bool:
@@ -157,10 +195,20 @@ class _Loader:
         for id, row in rows.items():
             kind = map_kind(row.integer("map_type", 0))
             parent, limit = row.integer("parent", 0), row.integer("player_limit", 0)
-            yield ServerMap(id, row.text("map_name"), kind, parent, limit, row.origin)
+            name = row.text("map_name")
+            yield ServerMap(id, name, kind, parent, limit, row.origin, _ghost_entrance(row))
         for row in () if rows else records(self.store, "instance_template"):
             parent, limit = row.integer("parent", 0), row.integer("max_players", 0)
-            yield ServerMap(row.integer("map"), "", None, parent, limit, row.origin)
+            id = row.integer("map")
+            yield ServerMap(id, "", None, parent, limit, row.origin, _ghost_entrance(row))
+
+    def _later_rows(self) -> dict[int, LaterRow]:
+        rows = records(self.store, "areatrigger_teleport")
+        return {
+            row.integer("id"): LaterRow(row.integer("patch"), row.origin)
+            for row in sorted(rows, key=lambda row: -row.integer("patch", 0))
+            if row.integer("patch", 0) > self.patch
+        }
 
     def _teleports(self) -> Iterator[Teleport]:
         by_map = gates.map_gates(self.store)
@@ -169,13 +217,16 @@ class _Loader:
             target = row.position("target")
             gate = by_map.get(target.map, gates.MapGate())
             condition = row.integer("required_condition", 0) or row.integer("condition_id", 0)
-            if self.conditions and condition not in self.conditions:
-                condition = 0  # The cores log an error, and let everyone pass.
+            parts = gates.reachable(self.conditions, [condition]).values()
+            self.gate_origins[id] = (*(part.origin for part in parts), *gate.origins)
+            condition = self.checker.condition(id, condition, row.origin)
             level = row.integer("required_level", 0) or gate.level
             if self.schema.level_is_a_condition:
                 need = gates.numbered_condition(condition, self.conditions, self.schema)
                 level = max(level, gates.split_level(need)[0])
-            requirements = gates.row_requirements(row) + gate.requirements
+            requirements = self.checker.requirements(id, gates.row_requirements(row), row.origin)
+            if gate.origins:
+                requirements += self.checker.requirements(id, gate.requirements, gate.origins[0])
             if "item level" not in self.core.portals.gates:
                 requirements = tuple(each for each in requirements if each.kind != "item level")
             yield Teleport(

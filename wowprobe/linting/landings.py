@@ -1,0 +1,138 @@
+"""Rules about the spot on which a player lands."""
+
+import math
+from collections.abc import Iterator
+
+from wowprobe.dbc.terrain import Terrain
+from wowprobe.errors import InputError
+from wowprobe.linting.findings import Finding
+from wowprobe.linting.world import FAR, World
+from wowprobe.position import WORLD_EDGE, Position
+from wowprobe.serverdb.model import BattlegroundEntrance, Teleport
+from wowprobe.triggers.volume import AreaTrigger
+
+_LAST_COORDINATE = WORLD_EDGE - 0.5
+_VOID = -500.0
+_DEEP = 30.0
+"""Yards under the terrain. A cellar is less."""
+_CAVE_REACH, _CAVE_HEIGHT = 250.0, 40.0
+"""A volume within these many yards of a landing, across and up, shows that there is room there."""
+_DOORWAY = 50.0
+"""Yards from a volume within which a landing is the other direction of the same doorway."""
+
+
+def off_the_world(world: World) -> Iterator[Finding]:
+    for row, place in _landings(world):
+        if _is_outside(place):
+            fault = (
+                f"lands at {world.place(place)}, outside the world, which ends at "
+                f"{_LAST_COORDINATE:,.0f}. The server refuses the teleport. Correct the coordinates"
+            )
+        elif abs(place.facing) > world.core.portals.most_facing:
+            fault = (
+                f"has the orientation {place.facing:g}, so {world.core.name} refuses the "
+                "teleport. Give it in radians, from 0 to 6.28"
+            )
+        else:
+            continue
+        message, ids = f"{_title(world, row)} {fault}.", (row.trigger,)
+        yield Finding(
+            "off-the-world", "error", ids, place.map, row.origin, message, (), (ids, place)
+        )
+
+
+def in_the_void(world: World) -> Iterator[Finding]:
+    for row, place in _landings(world):
+        if place.z < _VOID and not _is_outside(place):
+            yield Finding(
+                "in-the-void",
+                "warning" if world.core.portals.floor_by_tile else "error",
+                (row.trigger,),
+                place.map,
+                row.origin,
+                f"{_title(world, row)} lands at {world.place(place)}. Below z = {_VOID:.0f}, the "
+                "server takes a player to have fallen out of the world. Correct z.",
+                subject=(row.trigger, place.point),
+            )
+
+
+def under_terrain(world: World) -> Iterator[Finding]:
+    terrain = Terrain(world.data)
+    for row, place in _landings(world):
+        if place.z < _VOID or _is_outside(place) or _has_room(world, place):
+            continue
+        try:
+            ground = terrain.height(place.map, place.x, place.y)
+        except InputError as error:
+            world.notes.append(f"The ground under {world.name(row.trigger)} is not known. {error}")
+            continue
+        if ground is not None and ground - place.z > _DEEP:
+            yield Finding(
+                "under-terrain",
+                "warning",
+                (row.trigger,),
+                place.map,
+                row.origin,
+                f"{_title(world, row)} lands at {world.place(place)}, {ground - place.z:,.0f} yd "
+                f"under the ground. Set z to {ground:.1f}, or allow this if there is a cave.",
+                subject=(row.trigger, place.point),
+            )
+
+
+def far_exit(world: World) -> Iterator[Finding]:
+    for map, exits in world.exits.items():
+        for row in exits:
+            place, doors = row.target, _expected_doors(world, map, row)
+            if not doors or world.is_instance(place.map) or _is_outside(place) or place.z < _VOID:
+                continue
+            door = min(doors, key=lambda door: door.center.distance_to(place))
+            if (gap := door.center.distance_to(place)) <= FAR:
+                continue
+            where = f"{gap:,.0f} yd from" if gap < math.inf else "on another map than"
+            yield Finding(
+                "far-exit",
+                "warning",
+                (row.trigger, door.id),
+                map,
+                row.origin,
+                f"The exit {world.name(row.trigger)} lands at {world.place(place)}, {where} the "
+                f"entrance {world.name_and_place(door.id)}. Move the landing beside that, or "
+                "allow this if the exit is meant to lead elsewhere.",
+                subject=(row.trigger, place.map, place.point),
+            )
+
+
+def _expected_doors(world: World, map: int, exit: Teleport) -> list[AreaTrigger]:
+    """The ways in, of which an exit should lead back to one."""
+    if world.is_instance(map):
+        return world.doors_to(map)
+    # Any other map may be a continent. There, only the two directions of a doorway must agree.
+    return [
+        door
+        for row in world.entrances.get(map, ())
+        if world.volume(exit).distance(*row.target.point) <= _DOORWAY
+        and (door := world.volume(row)).map == exit.target.map
+    ]
+
+
+def _landings(world: World) -> Iterator[tuple[Teleport | BattlegroundEntrance, Position]]:
+    yield from ((row, row.target) for row in world.portals.values())
+    yield from ((row, row.exit) for row in world.tables.battlegrounds.values() if row.exit)
+
+
+def _title(world: World, row: Teleport | BattlegroundEntrance) -> str:
+    kind = "The teleport" if isinstance(row, Teleport) else "The way back from the battleground of"
+    return f"{kind} {world.name(row.trigger)}"
+
+
+def _is_outside(place: Position) -> bool:
+    return max(abs(place.x), abs(place.y), place.z) > _LAST_COORDINATE
+
+
+def _has_room(world: World, place: Position) -> bool:
+    """Terrain knows nothing of caves and buildings, but the game puts its volumes in them."""
+    return any(
+        abs(volume.z - place.z) <= _CAVE_HEIGHT
+        and math.hypot(volume.x - place.x, volume.y - place.y) <= _CAVE_REACH
+        for volume in world.data.triggers.on_map(place.map)
+    )
