@@ -101,3 +101,37 @@ def test_the_reported_bounce_at_booty_bay_is_found(tmp_path, point, bounces):
     (tmp_path / "fix.sql").write_text(f"UPDATE areatrigger_teleport SET {values} WHERE id = 1104;")
     findings = run("data/sql/vmangos", "5875", tmp_path / "fix.sql")[1]
     assert [f.triggers for f in findings if f.severity == "error"] == bounces
+
+
+_OF_VOLUMES = "shadowed no-exit volume-drift map-type-drift"
+_ONYXIA = {"far-exit": [1064]}  # It leads to where the server has moved the entrance.
+
+
+@pytest.mark.parametrize(
+    ("source", "build", "expected"),
+    [
+        *(
+            (f"data/sql/{core}", str(case["build"]), {})
+            for core, case in EXPECTED["cores"].items()
+            if core not in ("cmangos-classic", "seeded")
+        ),
+        ("data/sql/cmangos-classic", "5875", {"stricter-entrance": [45, 523, 612, 614, 2886]}),
+        ("vmangos/world-min.sql.gz", "5875", _ONYXIA),
+        ("vmangos-2026/world-min.sql.gz", "5875", _ONYXIA | {"missing-quest": [3367, 4102]}),
+        ("azerothcore/world-min.sql.gz", "12340", {}),
+        ("trinitycore/world-min.sql.gz", "12340", {}),
+        (
+            "cmangos-tbc/world-min.sql.gz",
+            "8606",
+            {
+                "stricter-entrance": [2886, 4135],
+                "wrong-team": [2527, 2532],
+                "level-message": [4131, 4151, 4319, 4364, 4467, 4468, 4469, 4470],
+            },
+        ),
+    ],
+)
+def test_stock_tables_are_plausible_but_for_their_real_faults(source, build, expected):
+    findings = run(source, build)[1]
+    rules = {finding.rule for finding in findings} - set(_OF_VOLUMES.split())
+    assert {rule: sorted(f.triggers[0] for f in of(findings, rule)) for rule in rules} == expected

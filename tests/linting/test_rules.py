@@ -38,7 +38,7 @@ IN, OUT = portal(1, 36, 20), portal(2, 0, 106)
 
 @pytest.fixture
 def run(tmp_path):
-    def run(*teleports, client=(DOOR, BACK, ISLE), allow=(), map_file=True, **tables):
+    def run(*teleports, client=(DOOR, ISLE, BACK), allow=(), map_file=True, **tables):
         write_triggers(tmp_path, client)
         if map_file:
             write_maps(tmp_path, MAPS)

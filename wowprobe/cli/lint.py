@@ -24,8 +24,8 @@ class Format(StrEnum):
 
 @with_settings(*TABLES)
 def lint(
-    ctx: typer.Context,
     settings: "Settings",
+    ctx: typer.Context,
     change: Annotated[
         list[str] | None,
         typer.Option(

@@ -35,6 +35,7 @@ Rule = Literal[
     "off-the-world",
     "in-the-void",
     "under-terrain",
+    "lost-table",
     "lost-gate",
     "lost-entrance",
     "lost-exit",

@@ -45,6 +45,7 @@ _CHECKS = (
     landings.far_exit,
 )
 _LOSSES = (
+    losses.lost_table,
     losses.lost_entrance,
     losses.lost_exit,
     losses.lost_ghost_entrance,
@@ -126,7 +127,8 @@ def lint(
         old = _findings(earlier)
         findings = _brought(earlier, world, _without(standing, old))
         report.changes = list_changes(earlier, world)
-        report.mended = _without(old, standing)
+        if before.details <= tables.details:
+            report.mended = _without(old, standing)
     for finding in sorted(findings, key=lambda finding: finding.severity):
         if allowance := next(filter(finding.matches, allow), None):
             report.allowed.append((finding, allowance))

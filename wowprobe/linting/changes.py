@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+from wowprobe.linting.losses import lost_tables
 from wowprobe.linting.world import World
 from wowprobe.position import Position
 from wowprobe.serverdb.conditions import NOTHING, Need
@@ -50,6 +51,7 @@ class _Comparison:
 
     def __init__(self, before: World, after: World) -> None:
         self.before, self.after = before, after
+        self.knows_gates = not lost_tables(before, after)
 
     def changes(self) -> Iterator[Change]:
         old, new = self.before.tables, self.after.tables
@@ -58,7 +60,8 @@ class _Comparison:
         yield from self._rows(old.quests, new.quests, self._quest)
         yield from self._rows(old.battlegrounds, new.battlegrounds, self._battleground)
         yield from self._rows(old.scripts, new.scripts, self._script)
-        yield from self._guards()
+        if self.knows_gates:
+            yield from self._guards()
         yield from self._volumes()
         yield from self._maps()
 
@@ -79,17 +82,23 @@ class _Comparison:
             if clauses:
                 name = (self.after if new else self.before).name(id)
                 subject = f"Trigger {id}" if isinstance(row, ExploreQuest) else name
-                related = self.after.gate_origins(id) if isinstance(new, Teleport) else ()
-                origin = self.before.first_unknown([origin, *related])
+                if isinstance(row, Teleport):
+                    origin = self.before.first_unknown([origin, *self._behind(id)])
                 yield Change((id,), f"{subject} {'; '.join(clauses)}.", origin)
+
+    def _behind(self, id: int) -> Iterator[Origin]:
+        """Other rows that can change what a teleport does."""
+        tables = self.after.tables
+        yield from tables.gate_origins.get(id, ())
+        if id in tables.later_rows:
+            yield tables.later_rows[id].origin
 
     def _teleport(self, old: Teleport | None, new: Teleport | None) -> Iterator[str]:
         before, after = self.before, self.after
         if old and new:
             yield from self._landing(old, new)
-            yield from self._gates(old, new)
-            if old.message != new.message and after.has_gates(new):
-                yield f"now refuses with {_quoted(new.message)} (was {_quoted(old.message)})"
+            if self.knows_gates:
+                yield from self._gates(old, new)
             yield from _renamed(old.name, new.name)
         elif new:
             need = after.need(new)
@@ -100,15 +109,17 @@ class _Comparison:
 
     def _landing(self, old: Teleport, new: Teleport) -> Iterator[str]:
         yield from self._move("lands", old.target, new.target)
-        doors = self.after.doors_to(map) if (map := self.after.map_of(new.trigger)) else []
-        if old.target.point != new.target.point and self.after.is_instance(map) and doors:
+        start = self.after.map_of(new.trigger)
+        doors = self.after.doors_to(start) if start and self.after.is_instance(start) else []
+        if doors and old.target.point != new.target.point:
             was, now = (min(d.center.distance_to(row.target) for d in doors) for row in (old, new))
             if max(was, now) < math.inf and round(was) != round(now):
                 yield f"that is {now:,.0f} yd from the entrance (was {was:,.0f})"
 
     def _move(self, verb: str, old: Position, new: Position) -> Iterator[str]:
         if old.map != new.map:
-            yield f"now {verb} at {self.after.place(new)} (was {self.before.map_name(old.map)})"
+            was = self.before.map_name(old.map)
+            yield f"now {verb} at {self.after.place(new)}, instead of in {was}"
         elif gap := old.distance_to(new):
             yield f"now {verb} {_yards(gap)} from where it did, at {self.after.place(new)}"
         turn = abs(math.remainder(new.facing - old.facing, math.tau))
@@ -127,6 +138,8 @@ class _Comparison:
         )
         if was != now:
             yield f"in heroic mode now needs {now} (was {was})"
+        if old.message != new.message and after.has_gates(new):
+            yield f"now refuses with {_quoted(new.message)} (was {_quoted(old.message)})"
 
     def _need(self, verb: str, old: Need, new: Need) -> Iterator[str]:
         was, now = self.before.words(old), self.after.words(new)
@@ -189,8 +202,8 @@ class _Comparison:
         old, new = self.before.tables.guards, self.after.tables.guards
         for id in sorted((old.keys() | new.keys()) - self.after.tables.teleports.keys()):
             for clause in self._need("needs", old.get(id, NOTHING), new.get(id, NOTHING)):
-                rows = self.after.rows.get(id)
-                origin = rows[0].origin if rows else Origin()
+                rows = self.after.tables.gate_origins.get(id) or self.before.tables.gate_origins[id]
+                origin = self.before.first_unknown(rows)
                 yield Change((id,), f"{self.after.name(id)} {clause}.", origin)
 
     def _volumes(self) -> Iterator[Change]:
@@ -214,7 +227,7 @@ class _Comparison:
             old, new = before.maps.get(id), after.maps.get(id)
             clauses = list(self._map(old, new))
             origins = [row.origin for row in (new, old) if row]
-            if (id in before.closed) != (id in after.closed):
+            if self.knows_gates and (id in before.closed) != (id in after.closed):
                 clauses.append("is now closed" if id in after.closed else "is open again")
                 origins.insert(0, after.closed.get(id) or before.closed[id])
             if clauses:

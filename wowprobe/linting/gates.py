@@ -64,10 +64,11 @@ def broken_gate(world: World) -> Iterator[Finding]:
                     "error",
                     (id,),
                     world.map_of(id),
-                    world.rows[id][0].origin,
+                    world.tables.gate_origins.get(id, (Origin(),))[0],
                     f"A condition on {world.name(id)} names {test.subject} {test.value}, which "
                     f"`{test.subject}_template` lacks, so the server ignores it. Correct the id "
                     "in `conditions`.",
+                    world.tables.gate_origins.get(id, ()),
                     subject=(id, test.value),
                 )
 
@@ -184,6 +185,8 @@ def level_message(world: World) -> Iterator[Finding]:
 def contradicts_message(world: World, teleport: Teleport) -> bool:
     said, level = _levels_in_message(world, teleport), world.level(teleport)
     tests = world.condition(teleport).tests()
+    if not level and world.is_instance(world.map_of(teleport.trigger)):
+        return False  # An exit with its entrance's message, which is never shown.
     return bool(
         said
         and max(level, 1) not in said

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from wowprobe.linting.findings import Finding
+from wowprobe.linting.gates import contradicts_message
 from wowprobe.linting.logic import can_fail
 from wowprobe.linting.world import FAR, World
 from wowprobe.serverdb.conditions import all_of, any_of
-from wowprobe.serverdb.gates import stricter_entrances
+from wowprobe.serverdb.gates import gates_elsewhere
 from wowprobe.serverdb.model import Origin, Teleport
 
 _OF_A_CHARACTER = ("team", "race", "class", "level", "rank", "item", "quest rewarded")
@@ -41,6 +42,7 @@ def uneven_entrances(world: World) -> Iterator[Finding]:
             if not world.is_instance(world.map_of(row.trigger))
             and world.level(row) <= world.tables.build.max_level
             and world.has_only_a_level(row)
+            and not contradicts_message(world, row)
         ]
         counts = Counter(world.level(row) for row in doors)
         if len(counts) < 2:
@@ -68,7 +70,7 @@ def stricter_entrance(world: World) -> Iterator[Finding]:
         for row in entrances:
             rivals = {
                 id: need
-                for id, more in stricter_entrances(row, world.tables, world.core).items()
+                for id, more in gates_elsewhere(row, world.tables, world.core).items()
                 if can_fail(need := all_of(more.values()), given=world.need(row))
             }
             if not rivals:

@@ -8,14 +8,38 @@ from wowprobe.linting.gates import contradicts_message
 from wowprobe.linting.logic import can_fail
 from wowprobe.linting.world import World
 from wowprobe.serverdb.conditions import NOTHING, Need, all_of
-from wowprobe.serverdb.model import Row, Teleport
+from wowprobe.serverdb.model import Origin, Row, Teleport
 
 _SAME_PLACE = 100.0
 """Yards between two volumes, of which one may take over from the other."""
+_OF_NAMES = {"item_template", "quest_template"}
 _RESTORE = "Restore the row, or allow this if it is meant."
 
 
+def lost_tables(before: World, after: World) -> list[str]:
+    """The tables of gates that are gone or were given up. Gates cannot be compared without."""
+    return sorted(before.tables.details - after.tables.details - _OF_NAMES)
+
+
+def lost_table(before: World, after: World) -> Iterator[Finding]:
+    for table in lost_tables(before, after):
+        yield Finding(
+            "lost-table",
+            "warning",
+            (),
+            None,
+            Origin(),
+            f"No gate was checked: the change drops `{table}`, or has a statement on it that the "
+            "database would refuse or that wowprobe cannot follow. The log names that statement. "
+            "Correct it, or apply it to a copy of the database, and give that to --tables and the "
+            "old one to --base.",
+            subject=table,
+        )
+
+
 def lost_gate(before: World, after: World) -> Iterator[Finding]:
+    if lost_tables(before, after):
+        return
     for id, old in before.portals.items():
         new = after.portals.get(id)
         if new is None or new.target.map != old.target.map or after.is_broken(id):
@@ -78,6 +102,7 @@ def _lost_door(
         (after.tables.teleports.get(ids[0]) or rows[0]).origin,
         f"No teleport leads {way} {after.map_name(map)} any more: {before.name(ids[0])} {fate}. "
         + _RESTORE,
+        tuple(after.tables.later_rows[id].origin for id in ids if id in after.tables.later_rows),
     )
 
 

@@ -143,6 +143,7 @@ class World:
         yield from (row.origin for rows in self.rows.values() for row in rows)
         yield from (origin for some in self.tables.gate_origins.values() for origin in some)
         yield from (row.origin for row in self.tables.maps.values())
+        yield from (row.origin for row in self.tables.later_rows.values())
         yield from self.tables.volume_origins.values()
 
     def has_map(self, map: int) -> bool:

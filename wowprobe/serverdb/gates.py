@@ -166,6 +166,16 @@ def sourced_conditions(store: Store, schema: Schema, source: int | None) -> dict
     return {trigger: any_of(alternatives) for trigger, alternatives in found.items()}
 
 
+def guard_origins(store: Store, schema: Schema) -> dict[int, tuple[Origin, ...]]:
+    """By trigger, the rows of the conditions that it has to meet before all else."""
+    found: dict[int, tuple[Origin, ...]] = {}
+    for row in records(store, "conditions") if schema.trigger_conditions else ():
+        if row.integer("sourcetypeorreferenceid", 0) == schema.trigger_conditions:
+            trigger = row.integer("sourceentry", 0)
+            found[trigger] = (*found.get(trigger, ()), row.origin)
+    return found
+
+
 def numbered_condition(id: int, conditions: Mapping[int, Condition], schema: Schema) -> Need:
     seen: list[int] = []
 
@@ -186,9 +196,7 @@ def numbered_condition(id: int, conditions: Mapping[int, Condition], schema: Sch
     return read(id, ()) if id else NOTHING
 
 
-def stricter_entrances(
-    row: Teleport, tables: ServerTables, core: Core
-) -> dict[int, dict[Gate, Need]]:
+def gates_elsewhere(row: Teleport, tables: ServerTables, core: Core) -> dict[int, dict[Gate, Need]]:
     """The other rows into the same map, each with those of its gates that `row` does not have.
 
     Their conditions are left out, as a core that checks the strictest entrance ignores them.
@@ -196,7 +204,7 @@ def stricter_entrances(
     own, found = needs_of(row, tables, core), {}
     for other in tables.teleports.values():
         if other.target.map == row.target.map:
-            more = {
+            more: dict[Gate, Need] = {
                 gate: need
                 for gate, need in needs_of(other, tables, core).items()
                 if gate != "condition" and need != own.get(gate)

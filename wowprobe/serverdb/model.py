@@ -201,6 +201,8 @@ class ServerTables:
     gate_origins: Mapping[int, tuple[Origin, ...]] = field(default_factory=dict)
     """By trigger: the rows of other tables that its gates come from."""
     later_rows: Mapping[int, LaterRow] = field(default_factory=dict)
+    details: frozenset[str] = frozenset()
+    """The optional tables that were given, and could be followed to the end."""
     has_all_instances: bool = False
     """`maps` is the whole of `instance_template`."""
     checks_levels: bool = True

@@ -16,7 +16,6 @@ from wowprobe.serverdb.model import (
     ExploreQuest,
     Inn,
     LaterRow,
-    Origin,
     Row,
     Script,
     ServerMap,
@@ -122,7 +121,7 @@ class _Loader:
         self.checker = GateChecker(
             self.conditions, self.items.names, self.quests.names, self.schema
         )
-        self.gate_origins: dict[int, tuple[Origin, ...]] = {}
+        self.gate_origins = gates.guard_origins(store, self.schema)
 
     def load(self) -> ServerTables:
         teleports, store, schema = self._accept(self._teleports()), self.store, self.schema
@@ -148,6 +147,7 @@ class _Loader:
             item_names=self.items.names,
             broken_gates=tuple(each for each in self.checker.found if each.trigger in teleports),
             gate_origins=self.gate_origins,
+            details=frozenset(_DETAILS.keys() & store.tables.keys()),
             later_rows=self._later_rows(),
             has_all_instances=bool(self.maps)
             and self._has_all("instance_template")
@@ -218,7 +218,8 @@ class _Loader:
             gate = by_map.get(target.map, gates.MapGate())
             condition = row.integer("required_condition", 0) or row.integer("condition_id", 0)
             parts = gates.reachable(self.conditions, [condition]).values()
-            self.gate_origins[id] = (*(part.origin for part in parts), *gate.origins)
+            guards = self.gate_origins.get(id, ())
+            self.gate_origins[id] = (*guards, *(part.origin for part in parts), *gate.origins)
             condition = self.checker.condition(id, condition, row.origin)
             level = row.integer("required_level", 0) or gate.level
             if self.schema.level_is_a_condition:

@@ -8,7 +8,7 @@ from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.checks.portals.model import Doubt, Observation, Setup
 from wowprobe.cores import Gate
 from wowprobe.serverdb.conditions import NOTHING, Need, all_of, holds
-from wowprobe.serverdb.gates import needs_of
+from wowprobe.serverdb.gates import gates_elsewhere, needs_of
 from wowprobe.serverdb.model import Teleport
 
 
@@ -95,16 +95,10 @@ def stricter_entrances(trigger: int, known: Knowledge) -> dict[int, tuple[Doubt,
         return {}
     if stays_on_map(row, known) or known.kind(row.target.map) == "world":
         return {}
-    own, found = needs_of(row, known.tables, known.core), {}
-    for other in known.tables.teleports.values():
-        if other.target.map == row.target.map:
-            more = [
-                Doubt(gate, str(need))
-                for gate, need in needs_of(other, known.tables, known.core).items()
-                if gate != "condition" and need != own.get(gate)
-            ]
-            if other.required_level > row.required_level:
-                more.append(Doubt("level", f"level {other.required_level}"))
-            if more:
-                found[other.trigger] = tuple(more)
-    return found
+    return {
+        other: tuple(
+            Doubt(gate, f"level {need.value}" if gate == "level" else str(need))
+            for gate, need in more.items()
+        )
+        for other, more in gates_elsewhere(row, known.tables, known.core).items()
+    }
