@@ -63,7 +63,7 @@ FAULTS = [
     (condition(3, "value2 = 0"), "missing-condition", 3, "the least count is 1"),
     (condition(1, "value1 = 0"), "missing-condition", 3, "names team 0"),
     (condition(3, "value1 = 7000"), "missing-item", 3, "item 7000"),
-    (gate(4, (20, 8, 620, 0)), "missing-quest", 4, "quest 620"),
+    (gate(3, (20, 8, 620, 0)), "missing-quest", 3, "quest 620"),
     ("UPDATE areatrigger_involvedrelation SET quest = 620;", "missing-quest", 30, "drops the row"),
     (condition(10, "value2 = 2"), "never-met", 3, "Alliance and Horde"),
     (gate(4, (20, 14, 4, 0), (21, -1, 2, 20)), "never-met", 4, "Horde and race dwarf"),

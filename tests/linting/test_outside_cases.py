@@ -1,5 +1,6 @@
 """Faults from bug reports, and faults planted in a real world."""
 
+import gzip
 import re
 import shlex
 
@@ -33,7 +34,7 @@ PLANTED = {
     "F11": ["unknown-patch"],
     "F12": ["lost-inn"],
     "F13": ["lost-quest"],
-    "F14": ["far-exit"],
+    "F14": ["under-terrain", "far-exit"],
     "F15": ["far-exit"],
     "F16": ["wrong-team"],
     "F17": ["lost-ghost-entrance"],
@@ -50,11 +51,22 @@ def test_a_reported_fault_is_the_one_finding(case, monkeypatch):
     assert (result.code, found) == (1, [CASES[case]])
 
 
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    """The reference world's tables that the faults bear on, as the whole is slow to read."""
+    dump = gzip.decompress(shared("vmangos/world-min.sql.gz").read_bytes()).decode()
+    tables = r"areatrigger_(?!template)\w+|conditions|(?:map|item|quest)_template"
+    path = tmp_path_factory.mktemp("world") / "world.sql"
+    path.write_text(
+        "".join(re.findall(rf"(?ms)^(?:CREATE TABLE|INSERT INTO) `(?:{tables})`.*?;\n", dump))
+    )
+    return path
+
+
 @pytest.mark.parametrize("fault", PLANTED)
-def test_a_planted_fault_is_found_or_plain_to_see(fault, tmp_path):
+def test_a_planted_fault_is_found_or_plain_to_see(fault, world, tmp_path):
     planted = shared("cases/planted-faults.sql").read_text()
     (tmp_path / "change.sql").write_text(re.search(rf"-- {fault} .*\n(.*)", planted)[1])
-    world = shared("vmangos/world-min.sql.gz")
     report = wowprobe.lint(shared("data/dbc/5875"), world, change=tmp_path / "change.sql")
     assert [finding.rule for finding in report.findings] == PLANTED[fault]
     if not PLANTED[fault]:

@@ -75,7 +75,7 @@ def test_a_map_that_the_client_or_the_server_lacks_is_unknown(run):
 def test_a_landing_in_a_portal_is_found_and_one_in_any_other_volume_is_not(run):
     (finding,) = run(IN, portal(2, 0, 104)).findings
     assert (finding.rule, finding.triggers, finding.origin.line) == ("lands-in-trigger", (2, 1), 2)
-    assert found(run(IN, portal(2, 1, 50, 50), inns={3: Inn(3)})) == []
+    assert found(run(portal(1, 1, 50, 50), inns={3: Inn(3)})) == []
 
 
 def test_a_landing_is_tested_against_the_turned_box(run):

@@ -110,11 +110,11 @@ def test_a_battleground_entrance_needs_a_team(tmp_path):
 
 
 def test_conditions_are_followed_and_a_missing_one_gates_nobody(tmp_path):
-    rows = [(5, -1, 6, 7), (6, 15, 20, 1), (7, 2, 8, 1), (8, 6, 67, 0)]
+    rows = [(9, -1, 6, 7), (6, 15, 20, 1), (7, 2, 8, 1), (8, 6, 67, 0)]
     names = ("condition_entry", "type", "value1", "value2")
     conditions = table("conditions", *(dict(zip(names, row, strict=True)) for row in rows))
-    gated = load_sql(tmp_path, teleport(required_condition=5) + conditions)
-    assert sorted(gated.conditions) == [5, 6, 7]
+    gated = load_sql(tmp_path, teleport(required_condition=9) + conditions)
+    assert sorted(gated.conditions) == [6, 7, 9]
     assert not gated.teleports[1].level_is_only_gate
     assert (
         load_sql(tmp_path, teleport(required_condition=99) + conditions).teleports[1].condition == 0

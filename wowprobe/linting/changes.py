@@ -202,8 +202,10 @@ class _Comparison:
         old, new = self.before.tables.guards, self.after.tables.guards
         for id in sorted((old.keys() | new.keys()) - self.after.tables.teleports.keys()):
             for clause in self._need("needs", old.get(id, NOTHING), new.get(id, NOTHING)):
-                rows = self.after.tables.gate_origins.get(id) or self.before.tables.gate_origins[id]
-                origin = self.before.first_unknown(rows)
+                rows = [
+                    o for w in (self.after, self.before) for o in w.tables.gate_origins.get(id, ())
+                ]
+                origin = self.before.first_unknown(rows) if rows else Origin()
                 yield Change((id,), f"{self.after.name(id)} {clause}.", origin)
 
     def _volumes(self) -> Iterator[Change]:

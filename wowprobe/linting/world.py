@@ -74,6 +74,7 @@ class World:
                 self.exits.setdefault(start, []).append(teleport)
         self.notes: list[str] = []
         """What a rule could not check."""
+        self._needs: dict[Teleport, Need] = {}
 
     def volume(self, portal: Teleport) -> AreaTrigger:
         volume = self.data.triggers.get(portal.trigger)
@@ -103,13 +104,16 @@ class World:
         return not (stays and self.core.portals.gates_guard_the_map)
 
     def condition(self, row: Teleport) -> Need:
+        if not row.condition:
+            return self.tables.guards.get(row.trigger, NOTHING)
         own = numbered_condition(row.condition, self.tables.conditions, self.core.schema)
         return all_of([self.tables.guards.get(row.trigger, NOTHING), own])
 
     def level(self, row: Teleport) -> int:
         """The least that it asks for, in its row or its condition."""
         own = row.required_level if self.has_gates(row) else 0
-        return max(own, split_level(self.condition(row))[0])
+        condition = self.condition(row)
+        return own if condition is NOTHING else max(own, split_level(condition)[0])
 
     def beside_level(self, row: Teleport) -> Need:
         """All else that the tables have it ask for, on normal difficulty."""
@@ -118,8 +122,10 @@ class World:
         return all_of([split_level(self.condition(row))[1], *needs.values()])
 
     def need(self, row: Teleport) -> Need:
-        level = [Need("level", self.level(row))] if self.level(row) > 1 else []
-        return all_of([*level, self.beside_level(row)])
+        if row not in self._needs:
+            level = [Need("level", self.level(row))] if self.level(row) > 1 else []
+            self._needs[row] = all_of([*level, self.beside_level(row)])
+        return self._needs[row]
 
     def has_only_a_level(self, row: Teleport) -> bool:
         return self.beside_level(row) == NOTHING and not self.is_broken(row.trigger)
