@@ -176,8 +176,9 @@ def test_an_old_fault_is_not_the_changes_even_if_its_row_is_touched(lint):
     assert [f.rule for f in lint(land(11, -8010, 0, 80), before=fault).mended] == ["in-the-void"]
 
 
-def test_a_landing_under_the_terrain_is_fine_beside_a_volume_of_the_game(lint, tmp_path):
-    write_triggers(tmp_path, [AreaTrigger(50, 0, -8900, -130, 25, 5), *VOLUMES])
+@pytest.mark.parametrize("z", [25, -60])
+def test_a_landing_under_the_terrain_is_fine_near_a_volume_as_deep(lint, tmp_path, z):
+    write_triggers(tmp_path, [AreaTrigger(50, 0, -8900, -130, z, 5), *VOLUMES])
     sql = teleport(3, "target_map = 0") + land(3, -8950, -130, 20)
     assert found(lint(sql)) == [("lost-entrance", 3)]
 

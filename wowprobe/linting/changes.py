@@ -72,7 +72,8 @@ class _Comparison:
         compare: Callable[[R | None, R | None], Iterator[str]],
     ) -> Iterator[Change]:
         dropped = {(type(d.row), d.row.trigger): d for d in self.after.tables.dropped}
-        for id in sorted(old_rows.keys() | new_rows.keys()):
+        ids: list[int] = sorted({*old_rows, *new_rows})
+        for id in ids:
             old, new = old_rows.get(id), new_rows.get(id)
             row = new or old_rows[id]
             clauses, origin = list(compare(old, new)), row.origin

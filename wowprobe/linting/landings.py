@@ -16,7 +16,7 @@ _VOID = -500.0
 _DEEP = 30.0
 """Yards under the terrain. A cellar is less."""
 _CAVE_REACH, _CAVE_HEIGHT = 250.0, 40.0
-"""A volume within these many yards of a landing, across and up, shows that there is room there."""
+"""A volume this near a landing, and at most this far above it, shows that there is a cave."""
 _DOORWAY = 50.0
 """Yards from a volume within which a landing is the other direction of the same doorway."""
 
@@ -132,7 +132,7 @@ def _is_outside(place: Position) -> bool:
 def _has_room(world: World, place: Position) -> bool:
     """Terrain knows nothing of caves and buildings, but the game puts its volumes in them."""
     return any(
-        abs(volume.z - place.z) <= _CAVE_HEIGHT
+        volume.z - place.z <= _CAVE_HEIGHT
         and math.hypot(volume.x - place.x, volume.y - place.y) <= _CAVE_REACH
         for volume in world.data.triggers.on_map(place.map)
     )
