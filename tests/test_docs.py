@@ -68,7 +68,9 @@ def test_toml_loads(text, tmp_path):
 def test_commands_have_the_options_that_are_shown():
     known = dict(commands())
     text = "".join(block.values[0] for block in blocks("sh", "console", "yaml", "ini"))
-    lines = re.findall(r"(?m)(?:^|[ /])(wowprobe [a-z][^|#\n]*)", re.sub(r"\n\s+(?=--)", " ", text))
+    lines = re.findall(
+        r"(?m)(?:^|[ /])(wowprobe [a-z][^|#\n]*)", re.sub(r"\\?\n\s+(?=--)", " ", text)
+    )
     assert len(lines) > 20
     for line in lines:
         (path,) = (path for path in known if f"{line} ".startswith(f"{path} "))

@@ -6,7 +6,7 @@ import wowprobe
 from tests.support.cli import wowprobe as run
 from tests.support.dbc import write_triggers
 from tests.support.lint_world import VOLUMES, WORLDS, condition, teleport, write_data
-from tests.support.terrain import write_tile
+from tests.support.terrain import map_bytes, write_tile
 from wowprobe.triggers.volume import AreaTrigger
 
 
@@ -179,6 +179,12 @@ def test_an_old_fault_is_not_the_changes_even_if_its_row_is_touched(lint):
 @pytest.mark.parametrize("z", [25, -60])
 def test_a_landing_under_the_terrain_is_fine_near_a_volume_as_deep(lint, tmp_path, z):
     write_triggers(tmp_path, [AreaTrigger(50, 0, -8900, -130, z, 5), *VOLUMES])
+    sql = teleport(3, "target_map = 0") + land(3, -8950, -130, 20)
+    assert found(lint(sql)) == [("lost-entrance", 3)]
+
+
+def test_a_landing_in_a_hillside_may_be_in_a_cave(lint, tmp_path):
+    write_tile(tmp_path, map_bytes(lambda x, y: 83.5 + (x + 8950)))
     sql = teleport(3, "target_map = 0") + land(3, -8950, -130, 20)
     assert found(lint(sql)) == [("lost-entrance", 3)]
 

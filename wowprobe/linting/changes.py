@@ -14,12 +14,13 @@ from wowprobe.serverdb.model import (
     ExploreQuest,
     Inn,
     Origin,
+    Row,
     Script,
     ServerMap,
     Teleport,
 )
 
-R = TypeVar("R", Teleport, Inn, ExploreQuest, BattlegroundEntrance, Script)
+R = TypeVar("R", bound=Row)
 
 _SAME_FACING = 0.005
 """Radians."""
@@ -72,8 +73,7 @@ class _Comparison:
         compare: Callable[[R | None, R | None], Iterator[str]],
     ) -> Iterator[Change]:
         dropped = {(type(d.row), d.row.trigger): d for d in self.after.tables.dropped}
-        ids: list[int] = sorted({*old_rows, *new_rows})
-        for id in ids:
+        for id in sorted({*old_rows, *new_rows}):
             old, new = old_rows.get(id), new_rows.get(id)
             row = new or old_rows[id]
             clauses, origin = list(compare(old, new)), row.origin

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from wowprobe.dbc.terrain import Terrain
 from wowprobe.errors import InputError
 from wowprobe.linting.findings import Finding
@@ -17,6 +19,8 @@ _DEEP = 30.0
 """Yards under the terrain. A cellar is less."""
 _CAVE_REACH, _CAVE_HEIGHT = 250.0, 40.0
 """A volume this near a landing, and at most this far above it, shows that there is a cave."""
+_AROUND = np.meshgrid(np.linspace(-100, 100, 21), np.linspace(-100, 100, 21))
+"""Yards from a landing at which to look for the mouth of a cave."""
 _DOORWAY = 50.0
 """Yards from a volume within which a landing is the other direction of the same doorway."""
 
@@ -62,11 +66,11 @@ def under_terrain(world: World) -> Iterator[Finding]:
         if place.z < _VOID or _is_outside(place) or _has_room(world, place):
             continue
         try:
-            ground = terrain.height(place.map, place.x, place.y)
+            ground = _ground_far_above(terrain, place)
         except InputError as error:
             world.notes.append(f"The ground under {world.name(row.trigger)} is not known. {error}")
             continue
-        if ground is not None and ground - place.z > _DEEP:
+        if ground is not None:
             yield Finding(
                 "under-terrain",
                 "warning",
@@ -127,6 +131,15 @@ def _title(world: World, row: Teleport | BattlegroundEntrance) -> str:
 
 def _is_outside(place: Position) -> bool:
     return max(abs(place.x), abs(place.y), place.z) > _LAST_COORDINATE
+
+
+def _ground_far_above(terrain: Terrain, place: Position) -> float | None:
+    """None if any ground nearby is about as low, as it is at a cave in a hillside."""
+    ground = terrain.height(place.map, place.x, place.y)
+    if ground is None or ground - place.z <= _DEEP:
+        return None
+    around = terrain.heights(place.map, place.x + _AROUND[0], place.y + _AROUND[1])
+    return None if np.any(around - place.z <= _DEEP) else ground
 
 
 def _has_room(world: World, place: Position) -> bool:
