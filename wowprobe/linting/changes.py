@@ -72,12 +72,13 @@ class _Comparison:
         new_rows: Mapping[int, R],
         compare: Callable[[R | None, R | None], Iterator[str]],
     ) -> Iterator[Change]:
-        dropped = {(type(d.row), d.row.trigger): d for d in self.after.tables.dropped}
+        dropped = self.after.tables.dropped
         for id in sorted({*old_rows, *new_rows}):
             old, new = old_rows.get(id), new_rows.get(id)
             row = new or old_rows[id]
             clauses, origin = list(compare(old, new)), row.origin
-            if not new and (refused := dropped.get((type(row), id))):
+            same = (d for d in dropped if d.row.trigger == id and type(d.row) is type(row))
+            if not new and (refused := next(same, None)):
                 clauses.append(f"the server drops its row, as {refused.reason}")
                 origin = refused.row.origin
             if clauses:
