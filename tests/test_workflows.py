@@ -70,21 +70,19 @@ def repository(tmp_path):
 
 @pytest.mark.parametrize("file", ["action.yml", "docs/ci.md"])
 def test_a_new_fault_fails_the_job_at_its_line_whatever_the_file_is_called(repository, file):
-    repository.commit({ODD_NAME: "\n" + teleport(4, "required_level = 70")})
+    edited = WORLDS["vmangos"].replace("required_level = 10", "required_level = 12")
+    repository.commit(
+        {ODD_NAME: "\n" + teleport(4, "required_level = 70"), "sql/world.sql": edited}
+    )
     done = repository.shell(last_step(file))
     warnings = re.findall(r"(?m)^::warning (.*?)::(\d+)", done.stdout)
     assert warnings == [(f"file={ODD_NAME_ESCAPED},line=2,title=level-above-cap", "4")], done.stderr
     assert done.returncode != 0
-    assert "now needs level 70" in repository.summary.read_text()
+    summary = repository.summary.read_text()
+    assert "now needs level 70" in summary
+    # Only the action follows a file that is edited in place.
+    assert ("now needs level 12 (was 10). (sql/world.sql:" in summary) == (file == "action.yml")
     assert repository.shell("git status --porcelain").stdout == ""
-
-
-def test_the_action_follows_a_file_that_is_edited_in_place(repository):
-    world = WORLDS["vmangos"].replace("required_level = 10", "required_level = 12")
-    repository.commit({"sql/world.sql": world})
-    done = repository.shell(last_step("action.yml"))
-    assert done.returncode == 0, done.stderr
-    assert "now needs level 12 (was 10). (sql/world.sql:" in repository.summary.read_text()
 
 
 def test_the_action_says_how_to_get_a_base_that_is_missing(repository):

@@ -9,11 +9,13 @@ from tests.support.lint_world import VOLUMES, WORLDS, condition, teleport, write
 from tests.support.terrain import map_bytes, write_tile
 from wowprobe.triggers.volume import AreaTrigger
 
+TILE = map_bytes()
+
 
 @pytest.fixture
 def lint(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write_tile(write_data(tmp_path))
+    write_tile(write_data(tmp_path), TILE)
 
     def lint(change, core="vmangos", before="", **options):
         (tmp_path / "world.sql").write_text(WORLDS[core] + before)

@@ -82,8 +82,9 @@ class _Comparison:
                 clauses.append(f"the server drops its row, as {refused.reason}")
                 origin = refused.row.origin
             if clauses:
-                name = (self.after if new else self.before).name(id)
-                subject = f"Trigger {id}" if isinstance(row, ExploreQuest) else name
+                world = self.after if new else self.before
+                is_named = any(not isinstance(r, ExploreQuest | Script) for r in world.rows[id])
+                subject = world.name(id) if is_named else f"Trigger {id}"
                 if isinstance(row, Teleport):
                     origin = self.before.first_unknown([origin, *self._behind(id)])
                 yield Change((id,), f"{subject} {'; '.join(clauses)}.", origin)
