@@ -62,6 +62,8 @@ def difference(a: AreaTrigger, b: AreaTrigger) -> float:
     shift = a.center.distance_to(b.center)
     if a.is_sphere or b.is_sphere:
         return max(shift, abs(a.radius - b.radius))
+    if (a.length, a.width, a.height, a.yaw) == (b.length, b.width, b.height, b.yaw):
+        return shift
     b = replace(b, x=a.x, y=a.y, z=a.z)
     beyond = max(one.distance(*corner) for one, two in ((a, b), (b, a)) for corner in _corners(two))
     return max(shift, 2 * beyond)
