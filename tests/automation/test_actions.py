@@ -9,6 +9,8 @@ from wowprobe import ActionError, FailedError, InputError, Mover, Position, perf
 from wowprobe.automation import verbs
 from wowprobe.automation.actions import ACTIONS, parse_action, parse_line
 from wowprobe.automation.placeholders import Scene, check_placeholders, fill
+from wowprobe.cores import get_core
+from wowprobe.protocol.builds import get_build
 
 
 @pytest.mark.parametrize(
@@ -84,11 +86,11 @@ async def test_results_are_json(realm, gm):
         await perform(gm, "fail no")
 
 
-def filled(line, name="Ann", chat=""):
+def filled(line, name="Ann", chat="", kind="player", core="vmangos"):
     check_placeholders(action := parse_line(line))
-    return fill(
-        action, Scene("r", "arena", "Me", Mover("player", name, 7), Position(1, 2.345, 3, 4), chat)
-    )
+    scene = Scene("r", "arena", "Me", Mover(kind, name, 7), Position(1, 2.345, 3, 4), chat)
+    build = get_build(5875 if core == "vmangos" else 12340)
+    return fill(action, scene, get_core(core, build).commands)
 
 
 def test_placeholders_are_filled_once_and_braces_can_be_doubled():
@@ -105,6 +107,17 @@ def test_long_chat_is_cut_to_what_can_be_said():
 def test_a_name_in_a_command_cannot_pick_a_subcommand():
     assert filled(".tele {mover}", "Del").text == '.tele "Del"'
     assert filled('.send mail {mover} "Hi {mover}" "x"').text == '.send mail "Ann" "Hi Ann" "x"'
+
+
+@pytest.mark.parametrize("core", ["azerothcore", "trinitycore"])
+def test_a_player_is_named_by_a_link_where_quotes_would_be_part_of_the_name(core):
+    assert filled(".tele name {mover} {area}", core=core).text == (
+        '.tele name |cffffffff|Hplayer:Ann|h[Ann]|h|r "arena"'
+    )
+    assert filled('.send mail {bot} "Hi {mover}"', core=core).text == (
+        '.send mail |cffffffff|Hplayer:Me|h[Me]|h|r "Hi Ann"'
+    )
+    assert filled(".tele {mover}", "Del", kind="creature", core=core).text == '.tele "Del"'
 
 
 @pytest.mark.parametrize("name", ['a" .gm on', "a\n.gm on", "|Hplayer:x|h", ".gm", "$target"])

@@ -7,6 +7,7 @@ from typing import Any
 
 from wowprobe.automation.verbs import MAX_NOTE, Action, Command, Say
 from wowprobe.client.world.social.speech import as_speech
+from wowprobe.cores.traits import Commands
 from wowprobe.errors import ActionError, InputError, suggestion
 from wowprobe.position import Position
 from wowprobe.protocol.messages.chat import MAX_CHAT_BYTES
@@ -48,13 +49,13 @@ def check_placeholders(action: Action) -> None:
                 _check_in_command(match)
 
 
-def fill(action: Action, scene: Scene) -> Action:
+def fill(action: Action, scene: Scene, commands: Commands) -> Action:
     changes: dict[str, Any] = {}
     for key, text in _texts(action).items():
         if key != "text" and not isinstance(action, Say) and text.lower() == "{mover}":
             changes[key] = scene.mover.guid  # creatures share their names
         elif isinstance(action, Command):
-            changes[key] = _filled(text, lambda match: _argument(match, scene))
+            changes[key] = _filled(text, lambda match: _argument(match, scene, commands))
         else:
             changes[key] = _filled(text, lambda match: scene.value(match[1].lower()))[:MAX_NOTE]
     if isinstance(action, Say):
@@ -90,11 +91,15 @@ def _check_in_command(match: re.Match[str]) -> None:
         raise InputError(f"In a GM command, {match[0]} has to be a word of its own, or in quotes.")
 
 
-def _argument(match: re.Match[str], scene: Scene) -> str:
-    """A name goes in quotes. Bare, a player named Del would turn `.tele` into `.tele del`."""
-    value = scene.value(match[1].lower())
-    if match[1].lower() in _NUMBERS:
+def _argument(match: re.Match[str], scene: Scene, commands: Commands) -> str:
+    """No name goes bare: a player named Del would turn `.tele` into `.tele del`."""
+    name = match[1].lower()
+    value = scene.value(name)
+    if name in _NUMBERS:
         return value
     if not _PLAIN_NAME.fullmatch(value):
         raise ActionError(f"The name {value!r} is not safe in a GM command.")
-    return value if _in_quotes(match) else f'"{value}"'
+    if _in_quotes(match):
+        return value
+    is_player = name == "bot" or (name == "mover" and scene.mover.kind in ("bot", "player"))
+    return commands.player.format(name=value) if is_player else f'"{value}"'

@@ -157,9 +157,10 @@ class RuleRunner:
         task.add_done_callback(runs.discard)
 
     async def _run(self, rule: Rule[Action], scene: Scene) -> None:
+        commands = Controls(self._bot).core.commands
         try:
             for action in rule.actions:
-                await fill(action, scene).perform(self._bot)
+                await fill(action, scene, commands).perform(self._bot)
         except FailedError as error:
             self.failures.append(RuleFailed(rule.name, scene.mover, str(error)))
             self._emit(self.failures[-1])

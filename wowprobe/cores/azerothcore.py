@@ -35,6 +35,7 @@ def describe(build: Build) -> Core:
             invulnerable=".cheat god on",
             reward_quest=".quest reward {quest}",
             run_scripts=".debug areatriggers",
+            player=old.TRINITY_PLAYER,
         ),
         replies=traits.Replies(
             unavailable=old.TRINITY_UNAVAILABLE,

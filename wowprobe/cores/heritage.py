@@ -48,6 +48,8 @@ MANGOS_CONDITIONS = {
 }
 MANGOS_COMPARISONS = ("==", ">=", "<=")
 
+TRINITY_PLAYER = "|cffffffff|Hplayer:{name}|h[{name}]|h|r"
+"""A link. Its commands take quotes for a part of the name."""
 TRINITY_UNAVAILABLE = ("Command '.*' does not exist",)
 TRINITY_FAILURES = (
     "(Subc|C)ommand '.*' is ambiguous",

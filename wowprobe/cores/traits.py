@@ -93,6 +93,8 @@ class Commands:
     """Has trigger scripts run in GM mode, where they otherwise do not. It is a toggle."""
     accept_whispers: str | None = None
     """Without it, even another GM cannot whisper to a GM account."""
+    player: str = '"{name}"'
+    """A player's name as an argument, in a form that is never taken for a subcommand."""
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ def describe(build: Build) -> Core:
             invulnerable=".cheat god on",
             reward_quest=".quest reward {quest}",
             accept_whispers=".whispers on",
+            player=old.TRINITY_PLAYER,
         ),
         replies=traits.Replies(
             unavailable=old.TRINITY_UNAVAILABLE,
