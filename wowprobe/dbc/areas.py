@@ -1,5 +1,6 @@
 """Which area a place lies in. The game reads that from the terrain, as servers do not say."""
 
+import re
 import struct
 from collections.abc import Sequence
 
@@ -9,19 +10,23 @@ from wowprobe.position import Position
 
 _CHUNKS = 16
 _ONE_AREA = 0x1
+_MANGOS_TILE = re.compile(rb"MAPS[a-z]1\.[0-7]")
+"""These hold exploration bits. The game's tiles, and those of the other cores, hold ids."""
 
 
 class AreaMap:
     def __init__(self) -> None:
         self._tiles: dict[tuple[int, int, int], Sequence[int]] = {}
+        self._holds_bits = False
 
     def at(self, data: GameData, place: Position, zone: int | None) -> int | None:
-        """Tiles hold either ids or exploration bits. The reading that lies in `zone` is right."""
+        """Tiles hold ids or exploration bits. If both lie in `zone`, the format decides."""
         if (number := self._number(data, place)) is None:
             return None
         in_zone = [area for area in data.areas.values() if zone in (area.id, area.parent)]
         by_bit = next((area.id for area in in_zone if area.explore_bit == number), None)
-        return number if any(area.id == number for area in in_zone) else by_bit
+        by_id = next((area.id for area in in_zone if area.id == number), None)
+        return (by_bit or by_id) if self._holds_bits else (by_id or by_bit)
 
     def all_at(self, data: GameData, places: Sequence[Position]) -> list[AreaInfo | None]:
         """With no zone to go by, the reading is right that fits more of these tiles' squares."""
@@ -38,14 +43,15 @@ class AreaMap:
         row, column = (int((32 - yards / TILE) * _CHUNKS) for yards in (place.x, place.y))
         key = (place.map, row // _CHUNKS, column // _CHUNKS)
         if key not in self._tiles:
-            self._tiles[key] = _read(data, key)
+            name, tile = Terrain(data).file(key) or ("", b"")
+            self._tiles[key] = _read(name, tile)
+            self._holds_bits |= _MANGOS_TILE.match(tile) is not None
         if not self._tiles[key]:
             return None
         return self._tiles[key][row % _CHUNKS * _CHUNKS + column % _CHUNKS]
 
 
-def _read(data: GameData, key: tuple[int, int, int]) -> Sequence[int]:
-    name, tile = Terrain(data).file(key) or ("", b"")
+def _read(name: str, tile: bytes) -> Sequence[int]:
     try:
         return _of_game(tile) if name.lower().endswith(".adt") else _of_server(tile)
     except (ValueError, struct.error):  # there is none, or a walk over it will name the damage
