@@ -109,3 +109,37 @@ async def test_barriers_stay_under_trinitycore_s_hundred_a_second_through_transf
     for turn in range(260):
         await (gm.barrier() if turn % 20 else gm.command(f".go xyz 0 0 0 {turn // 20 % 2}"))
     assert gm.online
+
+
+@WRATH
+async def test_trinitycore_s_line_of_a_party_leader_is_of_the_kind_party(script):
+    (heard,) = await script.send("SMSG_MESSAGECHAT", line(0x33, "Ready?", script.bot.me.guid))
+    assert (heard.kind, heard.text) == ("party", "Ready?")
+
+
+@WRATH
+@pytest.mark.parametrize(
+    ("flags", "request_"),
+    [
+        (0x83, "CMSG_GOSSIP_HELLO"),
+        (0x82, "CMSG_QUESTGIVER_HELLO"),
+        (0x1080, "CMSG_LIST_INVENTORY"),
+        (0x10, "CMSG_TRAINER_LIST"),
+    ],
+)
+async def test_only_an_npc_that_gossips_is_greeted_as_trinitycore_demands(script, flags, request_):
+    npc = await script.wolf(npc_flags=flags)
+    script.answer(request_, ("SMSG_TRAINER_LIST", u64(WOLF), u32(0, 0), text("Hail")))
+    assert (await script.bot.npcs.gossip(npc)).text == "Hail"
+    assert script.sent(request_) == u64(WOLF)
+
+
+@WRATH
+async def test_a_shared_quest_comes_from_the_member_who_shares_it(script):
+    async def giver(guid, sharer):
+        body = u64(guid, sharer) + u32(62) + text("Mine", "Go.", "Explore.")
+        (offer,) = await script.send("SMSG_QUESTGIVER_QUEST_DETAILS", body)
+        return offer.giver
+
+    assert await giver(script.bot.me.guid, 77) == 77
+    assert await giver(WOLF, 77) == WOLF

@@ -28,7 +28,7 @@ class Guid(int):
 
     @property
     def counter(self) -> int:
-        """The number that the server's database and its GM commands know the object by."""
+        """The object's own number. On 12340 cores, a spawn's is not that of its row."""
         return self & (0xFFFFFF if self >> 52 in _WITH_ENTRY else 0xFFFFFFFF)
 
     def __repr__(self) -> str:

@@ -245,7 +245,11 @@ class Quests(Subject):
     def _on_offer(self, offer: Any) -> None:
         if offer.quest not in self._slots():
             self._shown = offer.quest
-        self._session.emit(_offered(offer))
+        offered = _offered(offer)
+        if offered.giver == self._world.guid and offer.get("sharer"):
+            # The 12340 cores name the bot itself, but accept only from the member who shares.
+            offered = replace(offered, giver=Guid(offer.sharer))
+        self._session.emit(offered)
 
     @handles("SMSG_QUESTUPDATE_ADD_KILL")
     def _on_progress(self, kill: Any) -> None:

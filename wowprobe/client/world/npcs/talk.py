@@ -29,6 +29,13 @@ _WINDOWS: Tests = dict.fromkeys(
     ),
     always,
 )
+_CLICKS = {
+    "gossip": "CMSG_GOSSIP_HELLO",
+    "quest giver": "CMSG_QUESTGIVER_HELLO",
+    "vendor": "CMSG_LIST_INVENTORY",
+    "trainer": "CMSG_TRAINER_LIST",
+}
+"""By the first role that an NPC has. TrinityCore ignores a greeting to one without `gossip`."""
 
 
 class Talk(Subject):
@@ -55,8 +62,8 @@ class Talk(Subject):
         obj, request = self._world.objects.get(guid_of(npc)), "CMSG_GOSSIP_HELLO"
         if isinstance(obj, GameObject):
             request = "CMSG_GAMEOBJ_USE"
-        elif isinstance(obj, Creature) and {"quest giver"} == obj.roles:
-            request = "CMSG_QUESTGIVER_HELLO"
+        elif isinstance(obj, Creature):
+            request = next((sent for role, sent in _CLICKS.items() if role in obj.roles), request)
         self.menu = await self._open("talk to", request, npc, _WINDOWS)
         return self.menu
 

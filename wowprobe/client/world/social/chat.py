@@ -75,9 +75,10 @@ class Chat(Subject):
         if self._is_deaf and (line.kind == "system" or guid == self._world.guid):
             return
         text = without_password(line.text) if guid == self._world.guid else line.text
+        kind = "party" if line.kind == "party_leader" else line.kind  # as before 12340
 
         def deliver(name: str) -> None:
-            self._session.emit(Heard(line.kind, text, name, guid, line.channel))
+            self._session.emit(Heard(kind, text, name, guid, line.channel))
 
         name = line.sender_name or line.get("gm_name")
         if name or not guid or line.kind == "system":
