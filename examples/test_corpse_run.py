@@ -5,6 +5,7 @@ import wowprobe
 
 async def test_a_ghost_returns_to_life_at_its_corpse(bot):
     died_at = bot.position
+    await bot.objects.target(bot.me.guid)  # commands act on the selection
     async with bot.expect(wowprobe.Died):
         await bot.command(".die")
     graveyard = await bot.death.release()

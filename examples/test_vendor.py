@@ -16,9 +16,10 @@ async def test_water_is_sold_only_to_those_who_can_pay(bot):
         await bot.npcs.buy(vendor, "Refreshing Spring Water")
 
     await bot.command(".modify money 100")
-    bought = await bot.npcs.buy(vendor, "Refreshing Spring Water")
+    [water] = [ware for ware in await bot.npcs.wares(vendor) if ware.entry == WATER]
+    bought = await bot.npcs.buy(vendor, water)
     assert bot.inventory.count(WATER) == bought.count
-    assert bot.me.money == 75
+    assert bot.me.money == 100 - water.price
 
     assert await bot.npcs.sell(vendor, WATER) > 0
     assert bot.inventory.count(WATER) == 0

@@ -1,12 +1,14 @@
 """The actions that need more than the reference server has. playground.sql adds it."""
 
+import asyncio
+
 import pytest
 
 import wowprobe
-from tests.support.live import GM, LIVE, PLAYER, login, newcomer
+from tests.support.live import BRIEF, GM, PLAYER, login, newcomer, only_on
 from wowprobe import ActionError
 
-pytestmark = LIVE
+pytestmark = [*BRIEF, only_on("vmangos", reason="playground.sql is in its schema")]
 
 POUCH, POTION, BOX, ARROW, RING = range(60001, 60006)
 MEND, TEACH_MEND, RAISE, MEDITATE, SCARE, MIST, PRY, STING = range(60001, 60009)
@@ -195,8 +197,9 @@ async def test_an_ordinary_account_can_move_after_a_fear(bot):
         with victim.events(wowprobe.PutBack, wowprobe.Disconnected) as trouble:
             async with victim.expect(wowprobe.Carried), victim.expect(wowprobe.AuraLost):
                 await bot.command(f".aura {SCARE}")
-            while not isinstance(await victim.walk_to(*home.point), wowprobe.Arrived):
-                pass
+            async with asyncio.timeout(30):
+                while not isinstance(await victim.walk_to(*home.point), wowprobe.Arrived):
+                    pass
             await victim.stay(5)
         assert [event async for event in trouble] == []
         assert bot.objects.get(victim.me.guid).position.distance_to(home) < 0.1

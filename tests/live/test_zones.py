@@ -1,16 +1,20 @@
+import asyncio
+import re
+
 import pytest
 
 import wowprobe
-from tests.support.live import GM, LIVE, PLAYER, data, login, newcomer
+from tests.support import reference
+from tests.support.live import BRIEF, CORE, GM, PLAYER, data, gm, login, newcomer
+from tests.support.reference import WOLF
 from tests.support.shared import shared
 from tests.support.terrain import write_tile
-from wowprobe import CircleZone, Heard, Logged, RuleBook, Zones, run_rules
+from wowprobe import CircleZone, Heard, Logged, Position, RuleBook, Zones, run_rules
 
-pytestmark = LIVE
+pytestmark = BRIEF
 
 START = (-8949.95, -132.493, 83.53)
 ARENA = (-8950, -155, 83.5)
-WOLF = (-8970, -132, 83.5)
 
 
 def book(center=ARENA, **rule):
@@ -20,11 +24,28 @@ def book(center=ARENA, **rule):
 
 
 async def go(bot, point=START):
-    await bot.command(".gm off", ".gm visible on", ".go xyz {} {} {} 0".format(*point))
+    await gm(bot).go(Position(0, *point), gm=False)
 
 
-async def test_a_rule_greets_a_second_bot_on_each_entry():
-    async with login(f"{GM}1") as host, login(f"{PLAYER}3") as guest:
+@pytest.fixture
+async def host():
+    async with newcomer(f"{GM}1", class_="mage") as bot:
+        yield bot
+
+
+@pytest.fixture
+def camp():
+    return reference.spawn(WOLF)
+
+
+@pytest.fixture
+async def wolf(host):
+    async with reference.wolf_in_camp(host) as wolf:
+        yield wolf
+
+
+async def test_a_rule_greets_a_second_bot_on_each_entry(host):
+    async with login(f"{PLAYER}3") as guest:
         await go(host, (-8950, -145, 83.5))
         await guest.walk_to(*START)
         async with run_rules(host, book(actions="say Welcome, {mover}!")):
@@ -37,51 +58,51 @@ async def test_a_rule_greets_a_second_bot_on_each_entry():
     assert lines == [f"Welcome, {guest.me.name}!"] * 2
 
 
-async def test_a_quoted_name_is_an_argument_of_a_gm_command_and_never_a_subcommand():
-    async with login(f"{GM}1") as host, login(f"{GM}2", character="Del") as guest:
+async def test_a_player_s_name_is_an_argument_of_a_gm_command_and_never_a_subcommand(host):
+    summon = ".namego" if CORE == "vmangos" else ".summon"
+    no_place = re.compile("Teleport location (not found|.*Add.* does not exist)")
+    async with newcomer(f"{GM}2", character="Add") as guest:
         await go(host)
         await go(guest, ARENA)
         async with (
-            host.expect(Heard, where=lambda line: "not found" in line.text) as reply,
+            host.expect(Heard, where=lambda line: no_place.match(line.text)),
             guest.expect(wowprobe.Teleported) as summoned,
-            run_rules(host, book(actions=[".namego {mover}", ".tele {mover}"])),
+            run_rules(host, book(actions=[summon + " {mover}", ".tele {mover}"])),
         ):
             await host.stay(2)
         assert summoned.value.position.distance_to(host.position) < 5
-        assert reply.value.text == "Teleport location not found!"
 
 
-async def test_a_creature_that_is_led_from_its_camp_fails_a_rule():
-    rules = book(WOLF, on="left_area", mover="Young Wolf", actions="fail {mover} left")
-    async with login(f"{GM}1") as bot:
-        await go(bot, (-8970, -150, 83.5))
-        await bot.objects.target(wolf := await bot.objects.find(name="Young Wolf"))
-        with pytest.raises(wowprobe.FailedError, match="Young Wolf left"):
-            async with run_rules(bot, rules), bot.expect(wowprobe.RuleFailed):
-                await bot.stay(1)
-                await bot.command(".cometome")
-        assert wolf.in_sight
-        await bot.command(".die", ".respawn")
+async def test_a_creature_that_is_led_from_its_camp_fails_a_rule(host, wolf, camp):
+    rules = book(camp.point, on="left_area", mover="Young Wolf", actions="fail {mover} left")
+    with pytest.raises(wowprobe.FailedError, match="Young Wolf left"):
+        async with run_rules(host, rules), host.expect(wowprobe.RuleFailed):
+            await host.stay(1)
+            await host.command(".movement cometome" if CORE == "cmangos" else ".cometome")
+    assert wolf.position.distance_to(camp) > 4
 
 
-async def test_an_entity_zone_reports_its_creatures_loss_of_health():
-    zone = wowprobe.EntityZone(CircleZone("aura", 0, (0, 0, 0), 10), "Brother Danil")
-    async with login(f"{GM}1") as bot:
-        await go(bot)
-        with wowprobe.watch(zone, bot) as watcher:
-            assert (await anext(watcher)).entered == (zone,)
-            await wowprobe.perform(bot, "select Brother Danil")
-            async with bot.expect(wowprobe.EntityHurt) as hurt:
-                await bot.command(".damage 3")
-        assert (hurt.value.entity.entry, hurt.value.lost) == (152, 3)
+async def test_an_entity_zone_reports_its_creatures_loss_of_health(host, wolf):
+    """The wolf fights back. A creature at peace may heal before its health is sent."""
+    zone = wowprobe.EntityZone(CircleZone("aura", 0, (0, 0, 0), 10), "Young Wolf")
+    await host.objects.target(None)
+    await host.objects.walk_to(wolf)
+    with wowprobe.watch(zone, host) as watcher:
+        assert (await asyncio.wait_for(anext(watcher), 15)).entered == (zone,)
+        await wowprobe.perform(host, "select Young Wolf")
+        async with host.expect(wowprobe.EntityHurt) as hurt:
+            await host.command(".damage 3")
+    assert (hurt.value.entity.guid, hurt.value.lost) == (wolf.guid, wolf.max_health - wolf.health)
+    if CORE != "cmangos":  # it sends a percentage
+        assert hurt.value.lost == 3
 
 
-async def test_a_rule_fires_on_a_portal_that_takes_the_bot_away():
+async def test_a_rule_fires_on_a_portal_that_takes_the_bot_away(host):
     rules = RuleBook()
     rules.add_rule(on="entered_area", trigger=542, actions="log {area}")
-    async with login(f"{GM}1") as bot, run_rules(bot, rules), bot.expect(Logged) as line:
-        await bot.command(".gm off", ".go xyz 8786 967 30.2 1")
-        assert isinstance(await bot.walk_to(8799.41, 969.787, 30.2409), wowprobe.Teleported)
+    async with run_rules(host, rules), host.expect(Logged) as line:
+        await gm(host).go(Position(1, 8786, 967, 30.2), gm=False)
+        assert isinstance(await host.walk_to(8799.41, 969.787, 30.2409), wowprobe.Teleported)
     assert line.value.text == "trigger 542"
 
 
@@ -96,15 +117,11 @@ async def test_the_server_accepts_an_ordinary_accounts_walk_over_real_terrain(tm
     assert round(ends[-1].position.z, 2) == 83.53
 
 
-async def test_a_rule_casts_on_its_mover():
-    rules = book(WOLF, mover=299, actions="cast 133 on {mover}")
-    async with newcomer(f"{GM}3", class_="mage") as bot:
-        await go(bot, (-8970, -150, 83.5))
-        await bot.objects.target(wolf := await bot.objects.find(entry=299))
-        async with (
-            bot.expect(wowprobe.Cast, where=lambda c: c.spell == 133) as cast,
-            run_rules(bot, rules),
-        ):
-            pass
-        await bot.command(".die", ".respawn")
+async def test_a_rule_casts_on_its_mover(host, wolf, camp):
+    rules = book(camp.point, mover=WOLF, actions="cast 133 on {mover}")
+    async with (
+        run_rules(host, rules),
+        host.expect(wowprobe.Cast, where=lambda c: c.spell == 133) as cast,
+    ):
+        pass
     assert [*cast.value.hits, *cast.value.misses] == [wolf.guid]

@@ -8,6 +8,7 @@ import pytest
 
 import wowprobe
 from tests.support.shared import shared
+from wowprobe.client.controls import Controls
 from wowprobe.protocol.builds import get_build
 
 SERVER = os.environ.get("WOWPROBE_LIVE")
@@ -22,6 +23,8 @@ LIVE = [
     pytest.mark.timeout(900),
     pytest.mark.skipif(not SERVER, reason="needs a real server, named by WOWPROBE_LIVE"),
 ]
+BRIEF = [pytest.mark.timeout(120), *LIVE]
+"""For tests that sweep nothing. The first timeout is the one that holds."""
 
 
 def data():
@@ -33,18 +36,27 @@ def login(account, **options):
     return wowprobe.login(SERVER, account, PASSWORD, **options)
 
 
+def gm(bot):
+    return Controls(bot).gm
+
+
 def only_on(*cores, reason):
     return pytest.mark.skipif(CORE not in cores, reason=f"only {' and '.join(cores)}: {reason}")
+
+
+def new_name():
+    """With vowels it could spell a word that the server bans. So could its start: `Mr`."""
+    return "Live" + "".join(random.choice(letters) for letters in ("bdfghklmnp", "jqrvwxz") * 4)
 
 
 @asynccontextmanager
 async def newcomer(account, **options):
     """A bot on a new character, which is deleted afterwards."""
-    name = "".join(random.choice(letters) for letters in ("bdfgklmnrstvz", "aeiou") * 5)
-    async with login(account, character=name.title(), **options) as bot:
+    async with login(account, **{"character": new_name(), **options}) as bot:
         try:
             yield bot
         finally:
             with suppress(wowprobe.WowprobeError):
+                await gm(bot).set_mode(True)  # it ends a fight, in which nobody can log out
                 await bot.logout()
                 await bot.characters.delete(bot.me.name)
