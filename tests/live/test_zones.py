@@ -93,7 +93,7 @@ async def test_an_entity_zone_reports_its_creatures_loss_of_health(host, wolf):
         async with host.expect(wowprobe.EntityHurt) as hurt:
             await host.command(".damage 3")
     assert (hurt.value.entity.guid, hurt.value.lost) == (wolf.guid, wolf.max_health - wolf.health)
-    if CORE != "cmangos":  # it sends a percentage
+    if CORE not in ("vmangos", "cmangos"):  # they send a percentage
         assert hurt.value.lost == 3
 
 
