@@ -15,7 +15,6 @@ from .automation.watchers import Crossing as Crossing
 from .automation.watchers import Watcher as Watcher
 from .automation.watchers import watch as watch
 from .automation.watchers import while_inside as while_inside
-from .checks.api import lint as lint
 from .checks.api import sweep as sweep
 from .client.bot import Bot as Bot
 from .client.characters import Character as Character
@@ -123,6 +122,7 @@ from .errors import WardenError as WardenError
 from .errors import WowprobeError as WowprobeError
 from .linting import Finding as Finding
 from .linting import LintReport as LintReport
+from .linting.api import lint as lint
 from .position import Position as Position
 from .protocol.guid import Guid as Guid
 from .sandbox import Sandbox as Sandbox

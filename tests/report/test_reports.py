@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -35,10 +36,10 @@ async def test_a_run_that_ended_early_is_an_error_in_junit(report):
 
 
 async def test_a_name_from_the_tables_stays_text_in_markdown(report):
-    shown = MarkdownIt().enable("table").render(pages.markdown(report))
-    assert (
-        "&lt;script&gt;x&lt;/script&gt; | [a](http://b) \\x1b[2J\\n# `c` @d (enter)</h3>" in shown
-    )
+    shown = MarkdownIt().enable("table").render(text := pages.markdown(report))
+    heading = re.sub("</?code>", "", re.search("<h3>(.*)</h3>", shown)[1])
+    assert "&lt;script&gt;x&lt;/script&gt; | [a](http://b) \\x1b[2J\\n# c @d (enter)" in heading
+    assert "&#" not in text
     assert "<script" not in shown
     assert "<a " not in shown
 

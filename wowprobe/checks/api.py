@@ -1,30 +1,24 @@
-"""`wowprobe.sweep` and `wowprobe.lint`."""
+"""`wowprobe.sweep`."""
 
 import asyncio
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from os import PathLike
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from wowprobe import linting
 from wowprobe.checks.inputs import Inputs
 from wowprobe.checks.run import Options, Run
 from wowprobe.client.login import TIMEOUT
 from wowprobe.client.temporary import Access, numbered
 from wowprobe.config.allow import KnownFault
 from wowprobe.config.daemon import MAX_BOTS
-from wowprobe.config.lint import Allowance
 from wowprobe.config.toml import convert
 from wowprobe.dbc import GameData
 from wowprobe.errors import InputError
 from wowprobe.files import StrPath
 from wowprobe.protocol.builds import get_build
-from wowprobe.serverdb import ServerTables, load_change, load_tables
-from wowprobe.serverdb.portals import PORTALS
+from wowprobe.serverdb import Tables, as_sources
 from wowprobe.sweeping.model import Report, Result
 from wowprobe.sweeping.selection import Selection
 from wowprobe.triggers.table import TriggerTable
-
-Tables = StrPath | Sequence[StrPath]
 
 
 async def sweep(
@@ -80,7 +74,7 @@ async def sweep(
 
     def prepare() -> Run:
         opened = data if data is None or isinstance(data, TriggerTable) else GameData(data, game)
-        sources, changed = _sources(tables), _sources(change)
+        sources, changed = as_sources(tables), as_sources(change)
         inputs = Inputs(game, opened or TriggerTable(()), sources, core, patch, change=changed)
         return Run(kind, inputs, options)
 
@@ -90,36 +84,3 @@ async def sweep(
     report = await run.start(access, numbered(account, bots), on_result=on_result or bool)
     run.save_baseline(report)
     return report
-
-
-def lint(
-    data: StrPath,
-    tables: Tables,
-    *,
-    build: int | str = 5875,
-    patch: int | None = None,
-    core: str | None = None,
-    allow: Iterable[Mapping[str, Any] | Allowance] = (),
-    change: Tables = (),
-    base: Tables = (),
-) -> linting.LintReport:
-    """Check a server's tables, as `wowprobe lint` does. `allow` is as `[[lint.allow]]`."""
-    game = get_build(build)
-    allowances = [
-        each if isinstance(each, Allowance) else convert(each, Allowance, "allow") for each in allow
-    ]
-    opened = GameData(data, game)
-    sources, changed, earlier = _sources(tables), _sources(change), _sources(base)
-    if changed and earlier:
-        raise InputError("Give either a change or a base, not both.")
-    before: ServerTables | None
-    if changed:
-        before, after = load_change(PORTALS, sources, changed, build=game, patch=patch, core=core)
-    else:
-        before = load_tables(earlier, build=game, patch=patch, core=core) if earlier else None
-        after = load_tables(sources, build=game, patch=patch, core=core)
-    return linting.lint(opened, after, allowances, before=before)
-
-
-def _sources(tables: Tables) -> list[str]:
-    return [str(tables)] if isinstance(tables, str | PathLike) else list(map(str, tables))

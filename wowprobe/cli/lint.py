@@ -58,8 +58,8 @@ def lint(
     ] = None,
 ) -> None:
     """Find broken portals in a server's tables, with no server running."""
-    from wowprobe.checks.api import lint as lint_tables
     from wowprobe.files import write_atomically
+    from wowprobe.linting.api import lint as lint_tables
     from wowprobe.report import lint as formats
 
     if as_json and style not in (None, Format.JSON):

@@ -1,11 +1,11 @@
 """A sweep's report as Markdown, and as one self-contained HTML page."""
 
-import re
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from wowprobe.report import overview
+from wowprobe.report.markdown import markdown_text
 from wowprobe.sweeping.model import Report
 from wowprobe.text import printable
 
@@ -13,12 +13,6 @@ _MOST_DRAWN = 200
 """Faults with their evidence in HTML. The others are in its tables."""
 _MOST_EXPLAINED = 100
 """Faults that Markdown shows. GitHub drops a job summary of over 1 MiB."""
-
-
-def _markdown_text(value: object) -> str:
-    """Entities, unlike backslashes, hold inside tables and HTML blocks too."""
-    special = r"[\\`*_\[\]<>|&~$@#!]|:(?=\S)|(?<=www)\."
-    return re.sub(special, lambda match: f"&#{ord(match[0])};", printable(str(value)))
 
 
 @cache
@@ -31,7 +25,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= {"md": _markdown_text, "printable": printable}
+    templates.filters |= {"md": markdown_text, "printable": printable}
     return templates
 
 

@@ -1,12 +1,20 @@
 """The server's tables, from SQL files or a live database, one dataset at a time."""
 
 from collections.abc import Sequence
+from os import PathLike
 
+from wowprobe.files import StrPath
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb.catalog import Dataset, T
 from wowprobe.serverdb.model import ServerTables
 
-__all__ = ["ServerTables", "load_change", "load_dataset", "load_tables"]
+__all__ = ["ServerTables", "Tables", "as_sources", "load_change", "load_dataset", "load_tables"]
+
+Tables = StrPath | Sequence[StrPath]
+
+
+def as_sources(tables: Tables) -> list[str]:
+    return [str(tables)] if isinstance(tables, str | PathLike) else list(map(str, tables))
 
 
 def load_dataset(
