@@ -20,6 +20,10 @@ HORDE, KEY, EVENT = Need("team", 67), Need("item", 7, count=2), Need("game event
 DONE = Need("quest rewarded", 5)
 
 
+def usual(test, who):
+    return test.kind not in ("quest rewarded", "rank")
+
+
 @pytest.mark.parametrize(
     ("need", "newcomer", "changes"),
     [
@@ -40,13 +44,13 @@ DONE = Need("quest rewarded", 5)
 )
 def test_a_need_is_met_where_commands_can(need, newcomer, changes):
     assert holds(need, NEW) is newcomer
-    assert meeting(need, NEW, can_reward=False) == (
+    assert meeting(need, NEW, usual) == (
         None if changes is None else replace(NEW, **changes)
     )
 
 
-def test_a_quest_is_handed_in_only_on_a_core_with_a_command_for_that():
-    assert meeting(DONE, NEW, can_reward=True).rewarded == (5,)
+def test_a_quest_is_handed_in_only_where_that_is_possible():
+    assert meeting(DONE, NEW, lambda test, who: True).rewarded == (5,)
 
 
 @pytest.mark.parametrize(
@@ -54,7 +58,7 @@ def test_a_quest_is_handed_in_only_on_a_core_with_a_command_for_that():
     [
         ("vmangos", Condition(3, 51, (6, 1)), "Alliance and rank 6 or more"),
         ("mangos", Condition(3, 39, (6, 1)), "Alliance and rank 6 or more"),
-        ("cmangos", Condition(3, 11, (6, 14)), "Alliance and rank 6 or more and rank 14 or less"),
+        ("cmangos", Condition(3, 11, (10, 18)), "Alliance and rank 6 or more and rank 14 or less"),
         ("cmangos", Condition(3, 51, (6, 1)), "Alliance and a condition of type 51"),
         ("vmangos", Condition(3, 2, (7, 1), flags=1), "Alliance and not item 7"),
         (

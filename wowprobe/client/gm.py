@@ -10,9 +10,11 @@ from wowprobe.cores import get_core
 from wowprobe.cores.traits import Commands
 from wowprobe.errors import IgnoredError, RefusedError, UnsupportedError
 from wowprobe.position import Position
+from wowprobe.protocol.fields import DISHONORED_RANKS
 
 _CLOSE = 0.1
 """Yards."""
+_POINTS_PER_RANK = 5000
 
 
 class Gm:
@@ -108,6 +110,20 @@ class Gm:
         await self.run(commands.complete_quest.format(quest=quest))
         command = commands.reward_quest.format(quest=quest)
         await self._on_self(command, lambda: quest not in self._bot.quests.log)
+
+    @property
+    def rank(self) -> int:
+        """In PvP, as the server shows it."""
+        shown = self._bot.me.fields.get(self._world.at.rank, 0) >> 24
+        return max(shown - DISHONORED_RANKS, 0)
+
+    async def give_rank(self, rank: int) -> None:
+        """To a character that has none."""
+        if (command := self._commands.give_rank_points) is None:
+            raise UnsupportedError("No GM command of this core gives a PvP rank.")
+        # Rank 2 starts at 2,000 points, rank 3 at 5,000, and each later one 5,000 higher.
+        points = max((rank - 2) * _POINTS_PER_RANK + _POINTS_PER_RANK // 2, 1)
+        await self._on_self(command.format(points=points), lambda: self.rank == rank)
 
     async def set_reputation(self, faction: int, value: int) -> None:
         command = self._commands.set_reputation.format(faction=faction, value=value)

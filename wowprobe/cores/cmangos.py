@@ -5,7 +5,7 @@ from wowprobe.cores import traits
 from wowprobe.cores.traits import Core, Refusal
 from wowprobe.protocol.builds import BUILDS, Build
 
-_PVP_HALLS = frozenset({2527, 2532})
+_PVP_HALLS = {2527: 6, 2532: 6}
 """classic's own code wants a rank at these two."""
 _CLASSIC_CREATE_CODES = {0x3A: 0x32, 0x4F: 0x51, **{c: c + 2 for c in range(0x43, 0x4F)}}
 """Creation turned off, a name that is not valid, and the run of the other faults of a name."""
@@ -35,7 +35,11 @@ def describe(build: Build) -> Core:
             missing_condition="shut",
             level_comparisons=old.MANGOS_COMPARISONS,
         ),
-        commands=traits.Commands(invulnerable=".gm unkillable on", describe=".trigger {trigger}"),
+        commands=traits.Commands(
+            give_rank_points=build.pick(".honor add {points}", None, None),
+            invulnerable=".gm unkillable on",
+            describe=".trigger {trigger}",
+        ),
         replies=traits.Replies(
             unavailable=old.MANGOS_UNAVAILABLE,
             failed=old.COMMAND_FAILURES,
@@ -59,7 +63,7 @@ def describe(build: Build) -> Core:
             limit_advice="wait, as no setting changes its limit of 5",
             raid_gate_within_map=True,
             checks_strictest_entrance=True,
-            gated_in_code=build.pick(_PVP_HALLS, frozenset(), frozenset()),
+            ranks_in_code=build.pick(_PVP_HALLS, {}, {}),
             rest_timer=1.0,
         ),
         warden=traits.Warden("set Enable = 0 in anticheat.conf (Warden.Enable does nothing)"),

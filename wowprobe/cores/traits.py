@@ -86,6 +86,8 @@ class Commands:
     add_aura: str = ".aura {spell}"
     add_money: str = ".modify money {copper}"
     set_reputation: str = ".modify rep {faction} {value}"
+    give_rank_points: str | None = None
+    """To a character that has none. Its PvP rank follows at once."""
     invulnerable: str | None = None
     describe: str | None = None
     """Prints the server's own volume and row for a trigger."""
@@ -159,8 +161,8 @@ class Portals:
     refuses_in_chat: bool = False
     swallowing_scripts: frozenset[str] = frozenset()
     """Scripts after which a living player's trigger never reaches the tables' rows."""
-    gated_in_code: frozenset[int] = frozenset()
-    """Triggers with a condition that no table shows."""
+    ranks_in_code: Mapping[int, int] = field(default_factory=dict)
+    """By trigger: the least PvP rank, where no table shows it."""
     debug_line: str | None = None
     """A pattern for what `Commands.run_scripts` has the server say about each trigger."""
     rest_timer: float = 0.0

@@ -42,7 +42,12 @@ def describe(build: Build) -> Core:
             has_patches=True,
             levels_from_patch=("cooldown", 2),
         ),
-        commands=traits.Commands(invulnerable=".cheat god on", describe=".trigger {trigger}"),
+        commands=traits.Commands(
+            # `.modify honor rank` changes only what the client is shown.
+            give_rank_points=build.pick(".honor setrp {points}", None, None),
+            invulnerable=".cheat god on",
+            describe=".trigger {trigger}",
+        ),
         replies=traits.Replies(
             unavailable=(*old.MANGOS_UNAVAILABLE, "This command is not available to you"),
             failed=old.COMMAND_FAILURES,

@@ -12,6 +12,10 @@ PLAYER_RESTING = 0x20
 UNIT_IN_COMBAT = 0x80000
 UNIT_LOOTABLE = 0x1
 
+TOP_RANK = 14
+DISHONORED_RANKS = 4
+"""The field of the PvP rank counts these first, so that rank 1 is 5 in it. No rank is 0."""
+
 QUEST_COMPLETE, QUEST_FAILED = 0x1, 0x2
 
 
@@ -62,6 +66,8 @@ class Fields:
         }
 
         self.player_flags = b.pick(190, 236, 150)
+        self.rank = b.pick(195, 241, 155)
+        """The PvP rank of 5875, in the highest byte."""
         self.quests = b.pick(range(198, 258, 3), range(244, 344, 4), range(158, 283, 5))
         """Where each slot of the quest log starts."""
         self.quest_counter_bits = b.pick(6, 8, 16)

@@ -8,6 +8,7 @@ from wowprobe.protocol import srp
 from wowprobe.sandbox.link import Link
 
 MOST_MONEY = 2**31 - 1
+_RANK_POINTS = (1, 2000, *range(5000, 60001, 5000))
 _BACKPACK_SLOTS = 16
 _LARGEST_STACK = 2**31 - 1
 
@@ -43,6 +44,7 @@ class Character:
     """The instance that the character is bound to, by map."""
     xp: int = 0
     money: int = 0
+    rank_points: float = 0.0
     items: dict[int, int] = field(default_factory=dict)
     """Counts by entry. Each entry is one stack in the backpack."""
     item_guids: dict[int, int] = field(default_factory=dict)
@@ -62,6 +64,11 @@ class Character:
     corpse: Position | None = None
     released_at: float = 0.0
     group: Group | None = field(default=None, repr=False)
+
+    @property
+    def rank(self) -> int:
+        """In PvP."""
+        return sum(self.rank_points >= least for least in _RANK_POINTS)
 
     def quest_state(self, quest: int) -> int | None:
         """None if it is not in the log."""

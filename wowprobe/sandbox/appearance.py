@@ -1,6 +1,6 @@
 """What a client is told of a character, an item and an NPC, as update fields."""
 
-from wowprobe.protocol.fields import Fields
+from wowprobe.protocol.fields import DISHONORED_RANKS, Fields
 from wowprobe.protocol.update_blocks import ObjectType
 from wowprobe.sandbox.accounts import Character, Stack
 from wowprobe.sandbox.world import Npc
@@ -25,6 +25,8 @@ def character_fields(who: Character, at: Fields) -> dict[int, int]:
         at.money: who.money,
         at.player_bytes: who.action_bars << 16,
     }
+    if who.rank_points:
+        fields[at.rank] = (who.rank + DISHONORED_RANKS) << 24
     if who.auras:
         fields.update(zip(at.auras, who.auras, strict=False))
     for slot, (quest, state) in who.quests.items():

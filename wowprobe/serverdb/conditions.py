@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol, TypeVar
 
 from wowprobe.cores.traits import Schema
+from wowprobe.protocol.fields import DISHONORED_RANKS, TOP_RANK
 from wowprobe.protocol.races import Class, Race
 
 _TEAMS = {469: "alliance", 67: "horde"}
@@ -113,7 +114,6 @@ _WORDS = {
     "other": "a condition of type {}",
     "missing": "condition {}, which does not exist",
     "unread": "condition {}",
-    "code": "a check in the server's code",
 }
 NOTHING = Need("and")
 
@@ -159,8 +159,9 @@ def read_need(type: int, first: int, second: int, schema: Schema, rest: Sequence
             return Need(kind, first, second)
         case "team" | "quest rewarded":
             return Need(kind, first)
-        case "rank range":
-            return all_of([Need("rank", first), Need("rank", second, compare="<=")])
+        case "rank range":  # counted as in the update field
+            least, most = max(first - DISHONORED_RANKS, min(first, 1)), second - DISHONORED_RANKS
+            return all_of([Need("rank", least), Need("rank", max(most, 0), compare="<=")])
         case "level" | "rank" | "patch" | "distance" if second in range(
             len(schema.level_comparisons)
         ):
@@ -187,6 +188,8 @@ class Character(Protocol):
     def rewarded(self) -> tuple[int, ...]: ...
     @property
     def auras(self) -> tuple[int, ...]: ...
+    @property
+    def rank(self) -> int: ...
 
 
 C = TypeVar("C", bound=Character)
@@ -207,7 +210,7 @@ def holds(need: Need, who: Character) -> bool | None:
         case "level":
             return None if who.level is None else COMPARISONS[need.compare](who.level, value)
         case "rank":
-            return COMPARISONS[need.compare](0, value)
+            return COMPARISONS[need.compare](who.rank, value)
         case "item":
             return who.items.count(value) >= need.count
         case "aura":
@@ -227,38 +230,46 @@ def holds(need: Need, who: Character) -> bool | None:
     return None
 
 
-def meeting(need: Need, who: C, *, can_reward: bool) -> C | None:
+Possible = Callable[[Need, Character], bool]
+"""Whether this character can be given what a single test asks for."""
+
+
+def meeting(need: Need, who: C, possible: Possible) -> C | None:
     """`who`, changed so that it meets the need as far as that can be told. None if it cannot."""
-    ways = [way for way in _ways(need, who, can_reward) if holds(need, way) is not False]
+    ways = [way for way in _ways(need, who, possible) if holds(need, way) is not False]
     return next((way for way in ways if holds(need, way)), next(iter(ways), None))
 
 
-def _ways(need: Need, who: C, can_reward: bool) -> list[C]:
+def _ways(need: Need, who: C, possible: Possible) -> list[C]:
     if holds(need, who):
         return [who]
     if need.kind == "or":
-        return [way for part in need.parts for way in _ways(part, who, can_reward)][:_MOST_WAYS]
+        return [way for part in need.parts for way in _ways(part, who, possible)][:_MOST_WAYS]
     if need.kind == "and":
         ways = [who]
         for part in need.parts:
-            ways = [more for way in ways for more in _ways(part, way, can_reward)][:_MOST_WAYS]
+            ways = [more for way in ways for more in _ways(part, way, possible)][:_MOST_WAYS]
         return ways
-    changed: list[C] = [replace(who, **change) for change in _changes(need, who, can_reward)]  # type: ignore[type-var]
+    changes = _changes(need, who) if possible(need, who) else ()
+    changed: list[C] = [replace(who, **change) for change in changes]  # type: ignore[type-var]
     return [way for way in (*changed, who) if holds(need, way) is not False]
 
 
-def _changes(need: Need, who: Character, can_reward: bool) -> Iterator[dict[str, Any]]:
+def _changes(need: Need, who: Character) -> Iterator[dict[str, Any]]:
     value, inner = need.value, need.parts[0] if need.parts else need
     if inner.kind == "team":
         yield {"team": "horde" if who.team == "alliance" else "alliance"}
     elif inner.kind == "level":
         levels = (inner.value, inner.value + 1, inner.value - 1)
         yield from ({"level": level} for level in levels if 1 <= level <= 255)
+    elif inner.kind == "rank":
+        ranks = (inner.value, inner.value + 1, inner.value - 1)
+        yield from ({"rank": rank} for rank in ranks if 0 <= rank <= TOP_RANK)
     elif need.kind == "item" and need.count <= _MOST_ITEMS:
         yield {"items": (*who.items, *[value] * (need.count - who.items.count(value)))}
     elif need.kind == "aura":
         yield {"auras": (*who.auras, value)}
     elif need.kind == "quest taken":
         yield {"quests": (*who.quests, value)}
-    elif need.kind == "quest rewarded" and can_reward:
+    elif need.kind == "quest rewarded":
         yield {"rewarded": (*who.rewarded, value)}

@@ -229,7 +229,8 @@ def needs_of(row: Teleport, tables: ServerTables, core: Core) -> dict[Gate, Need
     condition = numbered_condition(row.condition, tables.conditions, core.schema)
     if core.schema.level_is_a_condition:
         condition = split_level(condition)[1]
-    coded = Need("code") if row.trigger in core.portals.gated_in_code else NOTHING
+    rank = core.portals.ranks_in_code.get(row.trigger)
+    coded = Need("rank", rank) if rank else NOTHING
     needs: dict[Gate, Need] = {"condition": all_of([condition, coded])}
     for each in row.requirements:
         if not each.heroic:

@@ -12,11 +12,13 @@ from wowprobe.checks.portals.model import ENTER, Doubt, Expectation, Probe, Setu
 from wowprobe.config.suite import Outcome
 from wowprobe.cores import Gate
 from wowprobe.serverdb.conditions import holds
-from wowprobe.serverdb.model import BattlegroundEntrance, ExploreQuest, Inn, Teleport
+from wowprobe.serverdb.model import BattlegroundEntrance, ExploreQuest, Inn, Team, Teleport
 
+_MORE_CONDITIONS = ("condition-2", "condition-3")
 CASES = (
     *(ENTER, "no-gate", "under-level", "at-level", "condition", "qualified", "no-raid", "raid"),
     *("closed", "quest", "ghost-outside", "ghost-inside"),
+    *_MORE_CONDITIONS,
 )
 LET_IN = ("no-gate", "at-level", "qualified", "raid")
 """The cases in which a player who meets every gate arrives."""
@@ -114,10 +116,23 @@ class _TeleportCases:
         for who in (player, replace(player, team="horde")):
             if unmet := {doubt.gate for doubt in door.doubts(who) if doubt.certain}:
                 yield self._kept_out("condition", unmet, who)
+                yield from self._near_misses(who)
                 return
         if unsure := [doubt for doubt in door.doubts(player) if doubt.gate == "condition"]:
             skip = f"No character can be made that surely fails it: {unsure[0].need}."
             yield replace(self._kept_out("condition", {"condition"}, player), skip=skip)
+
+    def _near_misses(self, tried: Setup) -> Iterator[Probe]:
+        """One who lacks everything is still refused if a rank is lowered, or its side is lost."""
+        fit = self._door.fit(self._player)
+        if not fit.rank:
+            return
+        other: Team = "horde" if fit.team == "alliance" else "alliance"
+        names = iter(_MORE_CONDITIONS)
+        for who in (replace(fit, rank=fit.rank - 1), replace(fit, team=other)):
+            unmet = {doubt.gate for doubt in self._door.doubts(who) if doubt.certain}
+            if unmet and who != tried:
+                yield self._kept_out(next(names), unmet, who)
 
     def _ghosts(self) -> Iterator[Probe]:
         """A ghost that is taken into the instance where its corpse lies comes back to life, so a

@@ -9,7 +9,7 @@ from wowprobe.dbc import GameData
 from wowprobe.position import Position
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb import ServerTables
-from wowprobe.serverdb.conditions import C, Need, meeting
+from wowprobe.serverdb.conditions import C, Character, Need, meeting
 from wowprobe.serverdb.model import Dropped, Script
 from wowprobe.serverdb.portals import PORTALS
 from wowprobe.triggers.maps import MapKind
@@ -49,7 +49,13 @@ class Knowledge:
         return [each for each in self.tables.dropped if not isinstance(each.row, Script)]
 
     def meeting(self, need: Need, who: C) -> C | None:
-        return meeting(need, who, can_reward=self.core.commands.reward_quest is not None)
+        return meeting(need, who, self._can_give)
+
+    def _can_give(self, test: Need, who: Character) -> bool:
+        if test.kind == "quest rewarded":
+            return self.core.commands.reward_quest is not None
+        is_rank = "rank" in (test.kind, *(part.kind for part in test.parts))
+        return not is_rank or self.core.commands.give_rank_points is not None
 
     def comes_before(self, gate: Gate, other: Gate) -> bool:
         order = list(self.core.portals.gates)

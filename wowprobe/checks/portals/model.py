@@ -30,12 +30,15 @@ class Setup:
     rewarded: tuple[int, ...] = ()
     """Quests that it has handed in."""
     auras: tuple[int, ...] = ()
+    rank: int = 0
+    """In PvP, from 1 to 14."""
 
     def __str__(self) -> str:
         parts = [
             "in GM mode, which bypasses the gates" if self.gm else "with GM mode off",
             self.level and f"at level {self.level}",
             self.team == "horde" and "as Horde",
+            self.rank and f"with PvP rank {self.rank}",
             self.quests and f"with quest {', '.join(map(str, self.quests))}",
             self.items and f"with item {', '.join(map(str, self.items))}",
             self.rewarded and f"having handed in quest {', '.join(map(str, self.rewarded))}",

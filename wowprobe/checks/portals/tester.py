@@ -123,7 +123,7 @@ class Tester:
     async def _equip(self, setup: Setup) -> None:
         """What the world lacks, such as a quest, cannot be given: that probe is skipped."""
         bot, gm = self.bot, self.gm
-        if setup.rewarded or setup.quests or setup.items or setup.auras:
+        if setup.rewarded or setup.quests or setup.items or setup.auras or setup.rank:
             self.worker.used_up = True
         with self.worker.setting_up("not-set-up", by_design=True):
             for quest in setup.rewarded:
@@ -138,6 +138,8 @@ class Tester:
                     await gm.add_item(item, lacking)
             for spell in set(setup.auras) - {aura.spell for aura in bot.me.auras}:
                 await gm.add_aura(spell)
+            if setup.rank and setup.rank != gm.rank:
+                await gm.give_rank(setup.rank)
 
     async def _become_ghost(self, probe: Probe, map: int, park: Position) -> None:
         """Where one needs a flying mount, a server revives a ghost at once."""

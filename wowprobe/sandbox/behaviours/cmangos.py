@@ -62,6 +62,7 @@ _TBC = traits.Behaviour(
 _CLASSIC = replace(
     _TBC,
     sessions=traits.Sessions(invite_across_instances="the player is already in a group"),
+    commands=replace(_TBC.commands, levels={**_TBC.commands.levels, "honor add": 2}),
     triggers=traits.Triggers(
         condition_types={**traits.MANGOS_CONDITIONS, 11: "rank range"},
         rank_gates=frozenset({2527, 2532}),

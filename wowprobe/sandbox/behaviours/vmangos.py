@@ -38,7 +38,7 @@ _VMANGOS = traits.Behaviour(
             **dict.fromkeys(("cheat god", "cheat ignoretriggers", "cheat triggerpass"), 3),
             "instance unbind": 3,
             **dict.fromkeys(("announce", "aura", "modify money", "notify"), 4),
-            **dict.fromkeys(("quest add", "quest complete"), 4),
+            **dict.fromkeys(("honor setrp", "quest add", "quest complete"), 4),
         },
         wording=traits.Wording(
             server_info=(

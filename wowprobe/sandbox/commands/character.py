@@ -72,6 +72,16 @@ def _money(player: Player, amount: str) -> None:
         player.tell(f"You take all copper of {link(target)}.")
 
 
+def _set_rank_points(player: Player, points: str) -> None:
+    who = selected(player).character
+    who.rank_points = float(points)
+    player.tell(f"You have changed rank points of {who.name} to {who.rank_points:g}.")
+
+
+def _add_rank_points(player: Player, points: str) -> None:
+    selected(player).character.rank_points += float(points)
+
+
 def _speed(player: Player, rate: str) -> None:
     is_limited = player.account.security < player.realm.behaviour.commands.gm_level
     allowed = min(float(rate), _FASTEST) if is_limited else float(rate)
@@ -86,6 +96,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "additem": _add_item,
     "aura": _aura,
     "die": _die,
+    "honor add": _add_rank_points,
+    "honor setrp": _set_rank_points,
     "levelup": _level_up,
     "modify money": _money,
     "modify speed": _speed,

@@ -35,7 +35,7 @@ def meets(player: Player, need: Need) -> bool:
         case "level":
             return bool(_OPERATORS[need.compare](who.level, value))
         case "rank":
-            return bool(_OPERATORS[need.compare](0, value))
+            return bool(_OPERATORS[need.compare](who.rank, value))
         case "item":
             return who.items.get(value, 0) >= need.count
         case "aura":
@@ -79,7 +79,8 @@ def numbered(
         case "level" | "rank":
             need = Need(kind, first, compare=_ROW_OPERATORS.get(second, "=="))
         case "rank range":
-            need = Need("and", parts=(Need("rank", first), Need("rank", second, compare="<=")))
+            ranks = [n for n in range(15) if first <= (n + 4 if n else 0) <= second]
+            need = Need("or", parts=tuple(Need("rank", n, compare="==") for n in ranks))
         case "item":
             need = Need(kind, first, count=second or 1)
         case "no item" | "no aura":

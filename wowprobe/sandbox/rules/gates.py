@@ -9,6 +9,7 @@ from wowprobe.sandbox.rules import conditions, death
 from wowprobe.serverdb.conditions import Need
 from wowprobe.serverdb.model import Requirement, Teleport
 
+_HALL_RANK = 6
 _HOUR = 3600.0
 _FIRST_PATCH_WITH_LEVELS = 2
 """vmangos's WowPatch for 1.4."""
@@ -62,8 +63,8 @@ def _is_over_limit(player: Player, map: int) -> bool:
 
 def _failed_condition(player: Player, row: Teleport) -> Need | None:
     rules = player.realm.behaviour.triggers
-    if row.trigger in rules.rank_gates:
-        return Need("rank", 1)
+    if row.trigger in rules.rank_gates and player.character.rank < _HALL_RANK:
+        return Need("rank", _HALL_RANK)
     if not row.condition:
         return None
     rows = player.realm.world.tables.conditions
