@@ -44,9 +44,7 @@ def usual(test, who):
 )
 def test_a_need_is_met_where_commands_can(need, newcomer, changes):
     assert holds(need, NEW) is newcomer
-    assert meeting(need, NEW, usual) == (
-        None if changes is None else replace(NEW, **changes)
-    )
+    assert meeting(need, NEW, usual) == (None if changes is None else replace(NEW, **changes))
 
 
 def test_a_quest_is_handed_in_only_where_that_is_possible():

@@ -101,13 +101,23 @@ class Gm:
         command = self._commands.add_quest.format(quest=quest)
         await self._on_self(command, lambda: quest in self._bot.quests.log)
 
+    async def complete_quest(self, quest: int) -> None:
+        """One that is in the log."""
+        await self._on_self(self._commands.complete_quest.format(quest=quest), lambda: True)
+
+    async def finish_automatic_quest(self, quest: int) -> None:
+        """One that is handed in as soon as it is complete, and may never show in the log."""
+        await self._on_self(self._commands.add_quest.format(quest=quest), lambda: True)
+        command = self._commands.complete_quest.format(quest=quest)
+        await self._on_self(command, lambda: quest not in self._bot.quests.log)
+
     async def reward_quest(self, quest: int) -> None:
         """Have a quest count as handed in."""
         commands = self._commands
         if commands.reward_quest is None:
             raise UnsupportedError(f"No GM command of this core hands in quest {quest}.")
         await self.add_quest(quest)
-        await self.run(commands.complete_quest.format(quest=quest))
+        await self.complete_quest(quest)
         command = commands.reward_quest.format(quest=quest)
         await self._on_self(command, lambda: quest not in self._bot.quests.log)
 

@@ -11,7 +11,7 @@ from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.checks.portals.model import ENTER, Doubt, Expectation, Probe, Setup
 from wowprobe.config.suite import Outcome
 from wowprobe.cores import Gate
-from wowprobe.serverdb.conditions import holds
+from wowprobe.serverdb.conditions import Need, holds
 from wowprobe.serverdb.model import BattlegroundEntrance, ExploreQuest, Inn, Team, Teleport
 
 _MORE_CONDITIONS = ("condition-2", "condition-3")
@@ -76,9 +76,23 @@ def _let_in(trigger: int, case: str, door: Door, who: Setup, expected: Expectati
         who = known.meeting(script.condition, who) or who
         if not holds(script.condition, who):
             doubts += (Doubt("condition", f"{script.condition}, for its script"),)
-    lacking = ", ".join(doubt.need for doubt in doubts if doubt.certain)
-    skip = f"It needs {lacking}, which no GM command of this core gives." if lacking else None
+    skip = None
+    if lacking := [doubt for doubt in doubts if doubt.certain]:
+        needs = (door.needs[doubt.gate] for doubt in lacking if doubt.gate in door.needs)
+        quests = dict.fromkeys(quest for need in needs for quest in _handed_in(need))
+        reasons = filter(None, (known.why_no_hand_in(quest, who.team) for quest in quests))
+        words = ", ".join(doubt.need for doubt in lacking)
+        skip = " ".join((f"It needs {words}, which no GM command of this core gives.", *reasons))
     return Probe(trigger, case, who, (replace(expected, doubts=doubts),), skip=skip)
+
+
+def _handed_in(need: Need) -> Iterator[int]:
+    """The quests that it asks for."""
+    if need.kind == "quest rewarded":
+        yield need.value
+    elif need.kind != "not":
+        for part in need.parts:
+            yield from _handed_in(part)
 
 
 class _TeleportCases:

@@ -1,9 +1,10 @@
 """What is known about a server before it is probed: the client's data, and its tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from wowprobe.checks.inputs import Inputs
+from wowprobe.checks.portals.npcs import Npcs
 from wowprobe.cores import Core, Gate, get_core
 from wowprobe.dbc import GameData
 from wowprobe.position import Position
@@ -23,6 +24,7 @@ class Knowledge:
     data: GameData | TriggerTable
     tables: ServerTables
     """Empty if none were given. So is `data`."""
+    npcs: Npcs = field(compare=False)
 
     @classmethod
     def of(
@@ -33,11 +35,14 @@ class Knowledge:
         core: str | None = None,
     ) -> "Knowledge":
         tables = tables or ServerTables()
-        return cls(build, get_core(core or tables.core, build), data, tables)
+        return cls(
+            build, get_core(core or tables.core, build), data, tables, Npcs(Inputs(build, data))
+        )
 
     @classmethod
     def from_inputs(cls, inputs: Inputs) -> "Knowledge":
-        return cls.of(inputs.build, inputs.data, inputs.tables(PORTALS), inputs.core)
+        known = cls.of(inputs.build, inputs.data, inputs.tables(PORTALS), inputs.core)
+        return replace(known, npcs=Npcs(inputs))
 
     @property
     def triggers(self) -> TriggerTable:
@@ -49,11 +54,16 @@ class Knowledge:
         return [each for each in self.tables.dropped if not isinstance(each.row, Script)]
 
     def meeting(self, need: Need, who: C) -> C | None:
-        return meeting(need, who, self._can_give)
+        """As Horde if only they can, such as when a quest's taker is theirs."""
+        sides = (who, replace(who, team="horde"))  # type: ignore[type-var]
+        return next(filter(None, (meeting(need, each, self._can_give) for each in sides)), None)
+
+    def why_no_hand_in(self, quest: int, team: str) -> str | None:
+        return None if self.core.commands.reward_quest else self.npcs.why_no_hand_in(quest, team)
 
     def _can_give(self, test: Need, who: Character) -> bool:
         if test.kind == "quest rewarded":
-            return self.core.commands.reward_quest is not None
+            return self.why_no_hand_in(test.value, who.team) is None
         is_rank = "rank" in (test.kind, *(part.kind for part in test.parts))
         return not is_rank or self.core.commands.give_rank_points is not None
 

@@ -44,7 +44,7 @@ def plan(known: Knowledge, choice: Choice) -> list[Probe]:
         probes.setdefault((trigger, ENTER), Probe(trigger, ENTER, Setup(gm=True), wanted))
     kept = [p for p in probes.values() if p.trigger in chosen]
     kept.sort(key=lambda probe: (probe.trigger, probe.case != ENTER))
-    return [replace(probe, skip=_out_of_reach(probe, known) or probe.skip) for probe in kept]
+    return [replace(probe, skip=_why_untried(probe, known)) for probe in kept]
 
 
 def from_suite(entry: SuiteEntry) -> Probe:
@@ -63,6 +63,13 @@ def from_suite(entry: SuiteEntry) -> Probe:
     expected = Expectation("suite", (entry.outcome,), landing, entry.tolerance, entry.message)
     facing = entry.landing.facing if entry.landing else None
     return Probe(entry.trigger, entry.name, setup, (replace(expected, facing=facing),))
+
+
+def _why_untried(probe: Probe, known: Knowledge) -> str | None:
+    # Asking now also has the takers read before any bot is online.
+    quests = () if known.core.is_guess else probe.setup.rewarded
+    hand_ins = (known.why_no_hand_in(quest, probe.team) for quest in quests)
+    return _out_of_reach(probe, known) or probe.skip or next(filter(None, hand_ins), None)
 
 
 def _out_of_reach(probe: Probe, known: Knowledge) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from wowprobe.checks.portals.approach import plan_approach
+from wowprobe.checks.portals.hand_in import hand_in
 from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.checks.portals.model import Probe, Setup
 from wowprobe.client.events import Heard, TriggerSent
@@ -128,7 +129,7 @@ class Tester:
         with self.worker.setting_up("not-set-up", by_design=True):
             for quest in setup.rewarded:
                 if quest not in self._rewarded:
-                    await gm.reward_quest(quest)
+                    await hand_in(self.worker, quest, self.known)
                     self._rewarded.add(quest)
             for quest in setup.quests:
                 if quest not in bot.quests.log:
