@@ -48,6 +48,7 @@ async def sweep(
     seed: int = 0,
     shard: str | None = None,
     resume: StrPath | None = None,
+    server_wide: bool = False,
     on_result: Callable[[Result[Any]], object] | None = None,
 ) -> Report:
     """Run a sweep, as `wowprobe sweep KIND` does with the options of these names.
@@ -70,6 +71,7 @@ async def sweep(
         selection=Selection([zones] if isinstance(zones, str) else zones, sample, seed, shard),
         resume=resume,
         allow=[convert({"kind": kind, **each}, KnownFault, "allow") for each in allow],
+        server_wide=server_wide,
     )
 
     def prepare() -> Run:

@@ -43,6 +43,7 @@ class Options:
     allow: Sequence[KnownFault] = ()
     selection: Selection = Selection()  # noqa: RUF009 (frozen)
     resume: StrPath | None = None
+    server_wide: bool = False
 
 
 def make_kind(name: str, inputs: Inputs) -> Kind[Any]:
@@ -86,6 +87,7 @@ class Run:
         self._known_faults = [f for f in options.allow if _kind_name(f.kind) == kind.name]
         given = _ids(options.ids, kind)
         choice = Choice(given, options.cases, options.every, entries, self._before, options.explain)
+        choice = replace(choice, server_wide=options.server_wide)
         if inputs.change:
             before = make_kind(kind.name, inputs.before_change)
             ids = touched(before.rows(), kind.rows())

@@ -51,6 +51,10 @@ def _sweep(
     resume: Annotated[
         Path | None, file_option("Keep results here, and go on if it was stopped.")
     ] = None,
+    server_wide: Annotated[
+        bool,
+        typer.Option("--server-wide", help="Allow, and undo, commands that act on all players."),
+    ] = False,
     strict: Strict = False,
     junit: Junit = None,
     markdown: Markdown = None,
@@ -81,11 +85,14 @@ def _sweep(
     )
     selection = Selection(zone or (), sample, seed, shard)
     options = replace(options, allow=settings.known_faults, selection=selection, resume=resume)
+    options = replace(options, server_wide=server_wide)
     work = Run(kind, Inputs.from_settings(settings, change or ()), options)
     account, server = access(settings)
     hush()
 
     command = ["probe"] if is_probe else ["sweep", work.kind.name]
+    if server_wide:
+        command.append("--server-wide")
     files = [("--suite", suite), ("--baseline", baseline)]
     rerun = _rerun(command, settings, account, files, change or ())
     interrupted = False

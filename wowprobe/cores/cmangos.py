@@ -66,6 +66,9 @@ def describe(build: Build) -> Core:
             ranks_in_code=build.pick(_PVP_HALLS, {}, {}),
             rest_timer=1.0,
         ),
+        # classic's queue keeps a battle that has emptied, and invites the next players to it, who
+        # then go nowhere. So one probe would break that battleground until a restart.
+        battlegrounds=None,
         warden=traits.Warden("set Enable = 0 in anticheat.conf (Warden.Enable does nothing)"),
         # From tbc on, it looks around on every third update, and now and then skips a turn.
         timing=traits.Timing(updates_until_sight=build.pick(1, 4, 4)),

@@ -170,6 +170,25 @@ class Portals:
 
 
 @dataclass(frozen=True)
+class Battlegrounds:
+    """A lone GM's way into a battleground, and the ways out that are in the server's code."""
+
+    windows: Mapping[int, str]
+    """By map, a command that opens the window of its queue."""
+    exits: Mapping[int, Literal["alliance", "horde"]]
+    """By trigger, the side that it takes back to where they queued. Its row is for the others."""
+    waiting_maps: frozenset[int]
+    """Their exits go by their rows until the battle has begun."""
+    lone_queue: str
+    """Toggles, for the whole server, whether one player is enough for a battle."""
+    says_on: str
+    says_off: str
+    security: int
+    """The least level that allows `lone_queue`."""
+    start: str
+
+
+@dataclass(frozen=True)
 class Timing:
     several_queues: bool = False
     """Messages are sorted into queues, and GM commands run later, on the world thread."""
@@ -212,6 +231,8 @@ class Core:
     warden: Warden = field(repr=False)
     timing: Timing = field(default=Timing(), repr=False)
     limits: Limits = field(default=Limits(), repr=False)
+    battlegrounds: Battlegrounds | None = field(default=None, repr=False)
+    """None if we know of no way in."""
     tried: bool = False
     """Whether this has met a real server of this build. If not, it follows the core's source."""
     is_guess: bool = False

@@ -7,6 +7,24 @@ from wowprobe.cores import traits
 from wowprobe.cores.traits import Core, Refusal
 from wowprobe.protocol.builds import VANILLA, Build
 
+_BATTLEGROUNDS = traits.Battlegrounds(
+    windows={30: ".go alterac", 489: ".go warsong", 529: ".go arathi"},
+    exits={
+        2606: "horde",
+        2608: "alliance",
+        3669: "horde",
+        3671: "alliance",
+        3948: "alliance",
+        3949: "horde",
+    },
+    waiting_maps=frozenset({489}),
+    lone_queue=".debug bg",
+    says_on="Battlegrounds are set to 1v0",
+    says_off="Battlegrounds are set to normal",
+    security=6,
+    start=".bg start",
+)
+
 
 def describe(build: Build) -> Core:
     return Core(
@@ -65,6 +83,7 @@ def describe(build: Build) -> Core:
             limit_advice="raise Instance.PerHourLimit",
             most_facing=4 * math.pi,
         ),
+        battlegrounds=build.pick(_BATTLEGROUNDS, None, None),
         warden=traits.Warden("set Warden.WinEnabled = 0 and Warden.OSXEnabled = 0 in mangosd.conf"),
         timing=traits.Timing(several_queues=True, movement_queue_lags=True, updates_until_sight=1),
     )

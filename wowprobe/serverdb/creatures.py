@@ -1,7 +1,7 @@
 """Creatures and their spawns, in the same words for every core."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -92,15 +92,6 @@ def npcs_with_role(
                 row.origin,
             )
     return found
-
-
-def surest_first(npcs: Iterable[Npc]) -> tuple[Npc, ...]:
-    """Those that are always there, then those that may be, then those with no spawn."""
-
-    def doubt(npc: Npc) -> tuple[bool, bool, int]:
-        return (not npc.spawns, all(spawn.depends_on for spawn in npc.spawns), npc.entry)
-
-    return tuple(sorted(npcs, key=doubt))
 
 
 def faction_templates(store: Store, build: Build) -> dict[int, FactionTemplate]:

@@ -38,10 +38,14 @@ def _read(store: Store, build: Build, patch: int, core: str | None) -> Takers:
             found[row.integer("quest")].append(npcs[row.integer("id")])
     quests = newest(records(store, "quest_template"), "entry", "patch", patch)
     return Takers(
-        {quest: creatures.surest_first(takers) for quest, takers in found.items()},
+        {quest: tuple(sorted(takers, key=_doubt)) for quest, takers in found.items()},
         {id for id, row in quests.items() if row.integer("questflags", 0) & _AUTO_REWARDED},
         creatures.faction_templates(store, build),
     )
+
+
+def _doubt(npc: Npc) -> tuple[bool, bool, int]:
+    return (not npc.spawns, all(spawn.depends_on for spawn in npc.spawns), npc.entry)
 
 
 TAKERS = Dataset("the tables of quests and creatures", Catalog(_REQUIRED, creatures.DETAILS), _read)

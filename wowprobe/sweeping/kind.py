@@ -31,6 +31,8 @@ class Choice:
     """Gather all the evidence, also for a pass."""
     before: "Kind[Any] | None" = None
     """With the tables before a change. `ids` are then those that it touches, or removes."""
+    server_wide: bool = False
+    """Commands that act on the whole server may be used, if they are undone."""
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,12 @@ from wowprobe.checks.portals.model import ENTER, Doubt, Expectation, Probe, Setu
 from wowprobe.config.suite import Outcome
 from wowprobe.cores import Gate
 from wowprobe.serverdb.conditions import Need, holds
-from wowprobe.serverdb.model import BattlegroundEntrance, ExploreQuest, Inn, Team, Teleport
+from wowprobe.serverdb.model import BattlegroundEntrance, ExploreQuest, Inn, Teleport
 
 _MORE_CONDITIONS = ("condition-2", "condition-3")
 CASES = (
     *(ENTER, "no-gate", "under-level", "at-level", "condition", "qualified", "no-raid", "raid"),
-    *("closed", "quest", "ghost-outside", "ghost-inside"),
+    *("closed", "quest", "ghost-outside", "ghost-inside", "before-battle"),
     *_MORE_CONDITIONS,
 )
 LET_IN = ("no-gate", "at-level", "qualified", "raid")
@@ -44,7 +44,9 @@ def cases(trigger: int, known: Knowledge) -> Iterator[Probe]:
         return _let_in(trigger, case, door, setup, Expectation("tables", (outcome,)))
 
     entered = True
-    if (teleport := tables.teleports.get(trigger)) is not None:
+    if exit_cases := list(_battleground_exit(trigger, door)):
+        yield from exit_cases
+    elif (teleport := tables.teleports.get(trigger)) is not None:
         yield from _TeleportCases(teleport, door).all()
     elif (inn := tables.inns.get(trigger)) is not None:
         yield simple(ENTER, Setup(gm=True, team=inn.team or "alliance"), "rested")
@@ -62,6 +64,23 @@ def cases(trigger: int, known: Knowledge) -> Iterator[Probe]:
     if (explore := tables.quests.get(trigger)) is not None:
         setup = Setup(gm=True, quests=(explore.quest,))
         yield simple("quest" if entered else ENTER, setup, "quest-credit")
+
+
+def _battleground_exit(trigger: int, door: Door) -> Iterator[Probe]:
+    """The server's code takes such a trigger first, and leaves only some players to its row."""
+    known = door.known
+    rules, volume = known.core.battlegrounds, known.triggers.get(trigger)
+    if known.core.is_guess or not (rules and volume and volume.map in rules.windows):
+        return
+    if (side := rules.exits.get(trigger)) is None:
+        return
+    own = Setup(level=known.build.max_level, team=side)
+    yield Probe(trigger, ENTER, own, (Expectation("tables", ("teleported",), goes_back=True),))
+    if (row := known.tables.teleports.get(trigger)) is not None:
+        by_row = _TeleportCases(row, door)
+        yield by_row.just_as(_enemy_of(own), "no-gate", "condition")
+        if volume.map in rules.waiting_maps:
+            yield by_row.just_as(replace(own, before_battle=True), "before-battle", "before-battle")
 
 
 def _let_in(trigger: int, case: str, door: Door, who: Setup, expected: Expectation) -> Probe:
@@ -84,6 +103,10 @@ def _let_in(trigger: int, case: str, door: Door, who: Setup, expected: Expectati
         words = ", ".join(doubt.need for doubt in lacking)
         skip = " ".join((f"It needs {words}, which no GM command of this core gives.", *reasons))
     return Probe(trigger, case, who, (replace(expected, doubts=doubts),), skip=skip)
+
+
+def _enemy_of(who: Setup) -> Setup:
+    return replace(who, team="horde" if who.team == "alliance" else "alliance")
 
 
 def _handed_in(need: Need) -> Iterator[int]:
@@ -117,6 +140,12 @@ class _TeleportCases:
             yield self._kept_out("no-raid", {"raid"}, replace(door.fit(player), raid=False))
         yield from self._ghosts()
 
+    def just_as(self, who: Setup, if_let_in: str, if_kept_out: str) -> Probe:
+        """What the row does with this very character."""
+        if unmet := {doubt.gate for doubt in self._door.doubts(who) if doubt.certain}:
+            return self._kept_out(if_kept_out, unmet, who)
+        return self._arrives(if_let_in, who)
+
     def _name_of_pass(self) -> str:
         door, player = self._door, self._player
         if door.raid:
@@ -141,9 +170,8 @@ class _TeleportCases:
         fit = self._door.fit(self._player)
         if not fit.rank:
             return
-        other: Team = "horde" if fit.team == "alliance" else "alliance"
         names = iter(_MORE_CONDITIONS)
-        for who in (replace(fit, rank=fit.rank - 1), replace(fit, team=other)):
+        for who in (replace(fit, rank=fit.rank - 1), _enemy_of(fit)):
             unmet = {doubt.gate for doubt in self._door.doubts(who) if doubt.certain}
             if unmet and who != tried:
                 yield self._kept_out(next(names), unmet, who)

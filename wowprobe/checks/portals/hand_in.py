@@ -10,18 +10,18 @@ _MOST_TAKERS = 3
 
 
 async def hand_in(worker: Worker, quest: int, known: Knowledge) -> None:
-    gm, npcs, team = worker.gm, known.npcs, worker.bot.me.team
+    gm, takers, team = worker.gm, known.takers, worker.bot.me.team
     if known.core.commands.reward_quest is not None:
         await gm.reward_quest(quest)
-    elif why := npcs.why_no_hand_in(quest, team):
+    elif why := takers.why_none(quest, team):
         raise SetupError("not-set-up", why, by_design=True)
-    elif npcs.needs_no_taker(quest):
+    elif takers.is_automatic(quest):
         await gm.finish_automatic_quest(quest)
     else:
         await gm.add_quest(quest)
         await gm.complete_quest(quest)
         problems = []
-        for npc in npcs.takers(quest, team)[:_MOST_TAKERS]:
+        for npc in takers.of(quest, team)[:_MOST_TAKERS]:
             try:
                 return await _hand_to(npc, worker, quest, known)
             except (SetupError, ActionError) as error:
@@ -32,5 +32,5 @@ async def hand_in(worker: Worker, quest: int, known: Knowledge) -> None:
 async def _hand_to(npc: Npc, worker: Worker, quest: int, known: Knowledge) -> None:
     quests = worker.bot.quests
     choice = next(iter((await quests.details(quest)).choices), None)
-    await known.npcs.factions.make_neutral(worker, npc.faction)
+    await known.takers.factions.make_neutral(worker, npc.faction)
     await quests.hand_in(await visit(worker, npc), quest, choice=choice)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from wowprobe.checks.portals import change
 from wowprobe.checks.portals.baseline import PortalBaselines
+from wowprobe.checks.portals.battles import Battles
 from wowprobe.checks.portals.cases import CASES, LET_IN
 from wowprobe.checks.portals.causes import EFFECT
 from wowprobe.checks.portals.judge import unprepared
@@ -31,6 +32,7 @@ class Portals(Kind[Probe]):
         super().__init__(known.build, known.core, {"data": known.data})
         self._known, self._explain = known, False
         self._before: Knowledge | None = None
+        self._battles = Battles()
 
     def read_suite(self, path: StrPath) -> list[SuiteEntry]:
         return load_suite(path)
@@ -79,7 +81,8 @@ class Portals(Kind[Probe]):
         self, check: Probe, crew: Sequence[Worker], earlier: Mapping[str, Result[Probe]]
     ) -> ProbeResult | Again:
         tester, *mates = (worker.kept(self._tester) for worker in crew)
-        result = await run_probe(tester, mates, _surer(check, earlier), explain=self._explain)
+        async with self._battles.reaching(_surer(check, earlier), tester) as probe:
+            result = await run_probe(tester, mates, probe, explain=self._explain)
         if self._before is not None:
             change.blame_old_tables(result, replace(self._before, core=self.core), self._known)
         if not result.met_limit:

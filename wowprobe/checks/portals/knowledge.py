@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from wowprobe.checks.inputs import Inputs
-from wowprobe.checks.portals.npcs import Npcs
+from wowprobe.checks.portals.takers import QuestTakers
 from wowprobe.cores import Core, Gate, get_core
 from wowprobe.dbc import GameData
 from wowprobe.position import Position
@@ -24,7 +24,7 @@ class Knowledge:
     data: GameData | TriggerTable
     tables: ServerTables
     """Empty if none were given. So is `data`."""
-    npcs: Npcs = field(compare=False)
+    takers: QuestTakers = field(compare=False)
 
     @classmethod
     def of(
@@ -36,13 +36,17 @@ class Knowledge:
     ) -> "Knowledge":
         tables = tables or ServerTables()
         return cls(
-            build, get_core(core or tables.core, build), data, tables, Npcs(Inputs(build, data))
+            build,
+            get_core(core or tables.core, build),
+            data,
+            tables,
+            QuestTakers(Inputs(build, data)),
         )
 
     @classmethod
     def from_inputs(cls, inputs: Inputs) -> "Knowledge":
         known = cls.of(inputs.build, inputs.data, inputs.tables(PORTALS), inputs.core)
-        return replace(known, npcs=Npcs(inputs))
+        return replace(known, takers=QuestTakers(inputs))
 
     @property
     def triggers(self) -> TriggerTable:
@@ -59,7 +63,7 @@ class Knowledge:
         return next(filter(None, (meeting(need, each, self._can_give) for each in sides)), None)
 
     def why_no_hand_in(self, quest: int, team: str) -> str | None:
-        return None if self.core.commands.reward_quest else self.npcs.why_no_hand_in(quest, team)
+        return None if self.core.commands.reward_quest else self.takers.why_none(quest, team)
 
     def _can_give(self, test: Need, who: Character) -> bool:
         if test.kind == "quest rewarded":

@@ -32,6 +32,8 @@ class Setup:
     auras: tuple[int, ...] = ()
     rank: int = 0
     """In PvP, from 1 to 14."""
+    before_battle: bool = False
+    """In a battleground: its gates have yet to open."""
 
     def __str__(self) -> str:
         parts = [
@@ -45,6 +47,7 @@ class Setup:
             self.auras and f"with aura {', '.join(map(str, self.auras))}",
             self.corpse_map is not None and f"as a ghost with its corpse on map {self.corpse_map}",
             self.raid and "in a raid of two",
+            self.before_battle and "before the battle",
         ]
         return ", ".join(part for part in parts if isinstance(part, str))
 
@@ -73,6 +76,8 @@ class Expectation:
     facing: float | None = None
     formerly: Outcome | None = None
     """What a row did that has been removed. It is watched for."""
+    goes_back: bool = False
+    """The landing is where the character will have queued for its battleground."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from wowprobe.checks.portals.baseline import AS_BEFORE
+from wowprobe.checks.portals.battles import why_out_of_reach
 from wowprobe.checks.portals.cases import cases, listed_triggers
 from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.checks.portals.model import ENTER, Expectation, Probe, Setup
@@ -44,7 +45,7 @@ def plan(known: Knowledge, choice: Choice) -> list[Probe]:
         probes.setdefault((trigger, ENTER), Probe(trigger, ENTER, Setup(gm=True), wanted))
     kept = [p for p in probes.values() if p.trigger in chosen]
     kept.sort(key=lambda probe: (probe.trigger, probe.case != ENTER))
-    return [replace(probe, skip=_why_untried(probe, known)) for probe in kept]
+    return [replace(probe, skip=_why_untried(probe, known, choice)) for probe in kept]
 
 
 def from_suite(entry: SuiteEntry) -> Probe:
@@ -65,15 +66,12 @@ def from_suite(entry: SuiteEntry) -> Probe:
     return Probe(entry.trigger, entry.name, setup, (replace(expected, facing=facing),))
 
 
-def _why_untried(probe: Probe, known: Knowledge) -> str | None:
+def _why_untried(probe: Probe, known: Knowledge, choice: Choice) -> str | None:
+    # With a core that is only a guess, the run finds out whether there is a way in.
+    is_open = choice.server_wide and known.core.is_guess
+    if not is_open and (why := why_out_of_reach(probe, known, server_wide=choice.server_wide)):
+        return why
     # Asking now also has the takers read before any bot is online.
     quests = () if known.core.is_guess else probe.setup.rewarded
     hand_ins = (known.why_no_hand_in(quest, probe.team) for quest in quests)
-    return _out_of_reach(probe, known) or probe.skip or next(filter(None, hand_ins), None)
-
-
-def _out_of_reach(probe: Probe, known: Knowledge) -> str | None:
-    volume = known.triggers.get(probe.trigger)
-    if volume is not None and (kind := known.kind(volume.map)) in ("battleground", "arena"):
-        return f"It is in the {kind} {known.map_name(volume.map)}, where no GM command leads."
-    return None
+    return probe.skip or next(filter(None, hand_ins), None)

@@ -42,7 +42,8 @@ class Tester:
             with self.worker.setting_up("not-set-up"):
                 await self.gm.run(toggle)
             self._runs_scripts = True
-        if not setup.raid:
+        # A battleground keeps each side in a group of its own.
+        if not setup.raid and self.known.kind(self.bot.position.map) != "battleground":
             await self._leave_group()
         await self._equip(setup)
         if setup.corpse_map is not None:
