@@ -9,15 +9,18 @@ from dataclasses import replace
 from wowprobe.checks.portals.doors import Door, door_of, stays_on_map, stricter_entrances
 from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.checks.portals.model import ENTER, Doubt, Expectation, Probe, Setup
+from wowprobe.checks.portals.ways import other_ways
 from wowprobe.config.suite import Outcome
 from wowprobe.cores import Gate
 from wowprobe.serverdb.conditions import Need, holds
 from wowprobe.serverdb.model import BattlegroundEntrance, ExploreQuest, Inn, Teleport
 
+_MORE_WAYS = ("qualified-2", "qualified-3", "qualified-4")
 _MORE_CONDITIONS = ("condition-2", "condition-3")
 CASES = (
     *(ENTER, "no-gate", "under-level", "at-level", "condition", "qualified", "no-raid", "raid"),
     *("closed", "quest", "ghost-outside", "ghost-inside", "before-battle"),
+    *_MORE_WAYS,
     *_MORE_CONDITIONS,
 )
 LET_IN = ("no-gate", "at-level", "qualified", "raid")
@@ -130,7 +133,10 @@ class _TeleportCases:
             yield self._kept_out("closed", {"closed"}, door.fit(player))
             return
         # This comes first, as its pass shows that the gates which we cannot work out are open.
-        yield self._arrives(self._name_of_pass(), player)
+        first = self._arrives(self._name_of_pass(), player)
+        yield first
+        for case, who in zip(_MORE_WAYS, other_ways(door, player, first.setup), strict=False):
+            yield self._arrives(case, who)
         if door.level > 1:
             yield self._kept_out(
                 "under-level", {"level"}, replace(door.fit(player), level=door.level - 1)
