@@ -1,9 +1,9 @@
 """Having a quest count as handed in, by a command or as a player does it."""
 
 from wowprobe.checks.portals.knowledge import Knowledge
+from wowprobe.checks.portals.takers import QuestTakers
 from wowprobe.checks.visits import visit
 from wowprobe.errors import ActionError
-from wowprobe.serverdb.creatures import Npc
 from wowprobe.sweeping.worker import SetupError, Worker
 
 _MOST_TAKERS = 3
@@ -20,17 +20,17 @@ async def hand_in(worker: Worker, quest: int, known: Knowledge) -> None:
     else:
         await gm.add_quest(quest)
         await gm.complete_quest(quest)
-        problems = []
-        for npc in takers.of(quest, team)[:_MOST_TAKERS]:
-            try:
-                return await _hand_to(npc, worker, quest, known)
-            except (SetupError, ActionError) as error:
-                problems.append(f"{npc.name} ({npc.entry}) did not take quest {quest}. {error}")
-        raise SetupError("not-set-up", problems[0], by_design=True)
+        await _bring_to_taker(worker, quest, takers)
 
 
-async def _hand_to(npc: Npc, worker: Worker, quest: int, known: Knowledge) -> None:
-    quests = worker.bot.quests
+async def _bring_to_taker(worker: Worker, quest: int, takers: QuestTakers) -> None:
+    quests, problems = worker.bot.quests, []
     choice = next(iter((await quests.details(quest)).choices), None)
-    await known.takers.factions.make_neutral(worker, npc.faction)
-    await quests.hand_in(await visit(worker, npc), quest, choice=choice)
+    for npc in takers.of(quest, worker.bot.me.team)[:_MOST_TAKERS]:
+        try:
+            await takers.factions.make_neutral(worker, npc.faction)
+            await quests.hand_in(await visit(worker, npc), quest, choice=choice)
+            return
+        except (SetupError, ActionError) as error:
+            problems.append(f"{npc.name} ({npc.entry}) did not take quest {quest}. {error}")
+    raise SetupError("not-set-up", problems[0], by_design=True)
