@@ -37,7 +37,7 @@ def probes(trigger, core="vmangos", **choice):
 def test_an_exit_goes_by_its_row_only_where_the_server_s_code_leaves_it_to_that():
     cases = probes(WARSONG_EXIT, server_wide=True)
     assert {
-        case: (probe.skip, probe.team, expected.goes_back, expected.landing)
+        case: (probe.skip, probe.setup.team, expected.goes_back, expected.landing)
         for case, probe in cases.items()
         for expected in probe.expectations
     } == {

@@ -122,7 +122,7 @@ def qualified(inputs):
 )
 def test_the_tables_say_who_can_hand_a_quest_in(tmp_path, more, team):
     probe = qualified(inputs_with(tmp_path, more))
-    assert (probe.skip, probe.setup.rewarded, probe.team) == (None, (5,), team)
+    assert (probe.skip, probe.setup.rewarded, probe.setup.team) == (None, (5,), team)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,6 @@ async def hand_in(worker: Worker, quest: int, known: Knowledge) -> None:
         await gm.finish_automatic_quest(quest)
     else:
         await gm.add_quest(quest)
-        await gm.complete_quest(quest)
         await _bring_to_taker(worker, quest, takers)
 
 
@@ -29,6 +28,7 @@ async def _bring_to_taker(worker: Worker, quest: int, takers: QuestTakers) -> No
     for npc in takers.of(quest, worker.bot.me.team)[:_MOST_TAKERS]:
         try:
             await takers.factions.make_neutral(worker, npc.faction)
+            await worker.gm.complete_quest(quest)  # only now, as it may ask for a reputation
             await quests.hand_in(await visit(worker, npc), quest, choice=choice)
             return
         except (SetupError, ActionError) as error:

@@ -73,5 +73,5 @@ def _why_untried(probe: Probe, known: Knowledge, choice: Choice) -> str | None:
         return why
     # Asking now also has the takers read before any bot is online.
     quests = () if known.core.is_guess else probe.setup.rewarded
-    hand_ins = (known.why_no_hand_in(quest, probe.team) for quest in quests)
+    hand_ins = (known.why_no_hand_in(quest, probe.setup.team) for quest in quests)
     return probe.skip or next(filter(None, hand_ins), None)
