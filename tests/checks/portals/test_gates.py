@@ -106,7 +106,8 @@ def world(*, takes=5, spawned=8, enemies=0, flags=0):
 
 
 def inputs_with(tmp_path, more, type=HANDED_IN):
-    condition = table("conditions", {"condition_entry": 1, "type": type, "value1": 5})
+    values = {"value1": 5, "value2": 1 if type == ITEM else 0}
+    condition = table("conditions", {"condition_entry": 1, "type": type, **values})
     paths = write_sql(tmp_path, teleport(required_condition=1) + condition + more)
     return Inputs(VANILLA, TriggerTable([AreaTrigger(1, 0, 0, 0, 0, 5)]), paths, "vmangos")
 
