@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.probing import access_to, knowledge, plant, report_of
-from wowprobe import InputError, Position
+from wowprobe import InputError, Position, TriggerTable
 from wowprobe.checks.inputs import Inputs
 from wowprobe.checks.portals.baseline import PortalBaselines
 from wowprobe.checks.run import Options, Run
@@ -158,3 +158,12 @@ async def test_silence_that_a_suite_passed_is_no_change_without_the_suite(realm,
     report = await report_of(realm, known=known, suite=[SuiteEntry(90005, "silent")])
     BASELINES.save(path := tmp_path / "b.json", report.results, (), whole=False)
     assert (await against(realm, path)).changes == []
+
+
+async def test_a_battlegrounds_exit_is_no_failure_in_a_run_that_may_not_enter(realm, stored):
+    inside = TriggerTable([replace(realm.triggers.get(542), map=529)])
+    report = await against(
+        realm, stored, known=replace(knowledge(realm), data=inside), cases=["enter"]
+    )
+    (result,) = (result for result in report.results if result.id == 542)
+    assert (result.status, len(result.changes)) == ("skipped", 1)

@@ -30,7 +30,7 @@ class Portals(Kind[Probe]):
 
     def __init__(self, known: Knowledge) -> None:
         super().__init__(known.build, known.core, {"data": known.data})
-        self._known, self._explain = known, False
+        self._known, self._explain, self._server_wide = known, False, False
         self._before: Knowledge | None = None
         self._battles = Battles()
 
@@ -38,7 +38,7 @@ class Portals(Kind[Probe]):
         return load_suite(path)
 
     def plan(self, choice: Choice) -> list[Probe]:
-        self._explain = choice.explain
+        self._explain, self._server_wide = choice.explain, choice.server_wide
         probes = plan(self._known, choice)
         if isinstance(choice.before, Portals):
             self._before = choice.before._known
@@ -60,8 +60,11 @@ class Portals(Kind[Probe]):
         self._known = replace(self._known, core=core)
 
     def without_server(self, check: Probe) -> Result[Probe] | None:
-        if self._known.triggers.get(check.trigger) is not None:
-            return super().without_server(check)
+        if (volume := self._known.triggers.get(check.trigger)) is not None:
+            result = super().without_server(check)
+            if result and self._known.kind(volume.map) == "battleground":
+                result.by_chance = not self._server_wide
+            return result
         text = f"AreaTrigger.dbc has no trigger {check.trigger}, so no client can send it."
         return self.untried(
             check, "failed" if check.case == ENTER else "skipped", "no-volume", text
