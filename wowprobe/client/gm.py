@@ -81,6 +81,23 @@ class Gm:
     async def revive(self) -> None:
         await self._on_self(self._commands.revive, lambda: self._bot.me.is_alive)
 
+    async def set_level(self, level: int) -> None:
+        me = self._bot.me
+        command = self._commands.level.format(by=level - me.level)
+        await self._on_self(command, lambda: me.level == level)
+
+    async def set_skill(self, skill: int, value: int) -> None:
+        """Of a profession, or of a skill that the bot has."""
+        me, commands, value = self._bot.me, self._commands, max(value, 1)
+        if skill not in me.skills:
+            if commands.learn_crafts is None:
+                raise UnsupportedError(
+                    f"No GM command of this core is known to teach skill {skill}."
+                )
+            await self._on_self(commands.learn_crafts, lambda: skill in me.skills)
+        command = commands.set_skill.format(skill=skill, value=value)
+        await self._on_self(command, lambda: me.skills[skill].value >= value)
+
     async def add_money(self, copper: int) -> None:
         me, command = self._bot.me, self._commands.add_money.format(copper=copper)
         had = me.money

@@ -93,6 +93,9 @@ class Commands:
     """Prints the server's own volume and row for a trigger."""
     run_scripts: str | None = None
     """Has trigger scripts run in GM mode, where they otherwise do not. It is a toggle."""
+    learn_crafts: str | None = None
+    """Teaches every profession. `set_skill` changes only a skill that is known."""
+    set_skill: str = ".setskill {skill} {value} {value}"
     accept_whispers: str | None = None
     """Without it, even another GM cannot whisper to a GM account."""
     player: str = '"{name}"'
@@ -201,6 +204,16 @@ class Timing:
 
 
 @dataclass(frozen=True)
+class QuestRules:
+    """How a quest rewards, as far as the tables do not tell."""
+
+    adds_top_money: bool = False
+    """At the top level, `RewMoneyMaxLevel` is paid on top of the quest's money."""
+    spills_by_table_only: bool = False
+    """Reputation passes to other factions by `reputation_spillover_template`, and by no DBC."""
+
+
+@dataclass(frozen=True)
 class Limits:
     """Messages of one kind in a second, past which the server kicks. 0 is no limit."""
 
@@ -229,6 +242,7 @@ class Core:
     replies: Replies = field(repr=False)
     portals: Portals = field(repr=False)
     warden: Warden = field(repr=False)
+    quests: QuestRules = field(default=QuestRules(), repr=False)
     timing: Timing = field(default=Timing(), repr=False)
     limits: Limits = field(default=Limits(), repr=False)
     battlegrounds: Battlegrounds | None = field(default=None, repr=False)

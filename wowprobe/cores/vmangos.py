@@ -65,6 +65,7 @@ def describe(build: Build) -> Core:
             give_rank_points=build.pick(".honor setrp {points}", None, None),
             invulnerable=".cheat god on",
             describe=".trigger {trigger}",
+            learn_crafts=".learn all_crafts",
         ),
         replies=traits.Replies(
             unavailable=(*old.MANGOS_UNAVAILABLE, "This command is not available to you"),
@@ -85,5 +86,6 @@ def describe(build: Build) -> Core:
         ),
         battlegrounds=build.pick(_BATTLEGROUNDS, None, None),
         warden=traits.Warden("set Warden.WinEnabled = 0 and Warden.OSXEnabled = 0 in mangosd.conf"),
+        quests=traits.QuestRules(adds_top_money=True, spills_by_table_only=True),
         timing=traits.Timing(several_queues=True, movement_queue_lags=True, updates_until_sight=1),
     )

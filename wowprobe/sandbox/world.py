@@ -78,6 +78,26 @@ QUEST_GIVER = Npc(90001, "Marshal Sandy", Position(0, -8947.0, -132.0, 83.5), "q
 
 
 @dataclass(frozen=True, slots=True)
+class Offer:
+    """A quest of the quest giver."""
+
+    title: str
+    xp: int = 0
+    money: int = 0
+    items: Mapping[int, int] = field(default_factory=dict)
+    """Its rewards: counts by entry."""
+    level: int = 1
+    races: int = 0
+    """A mask; 0 for any."""
+    classes: int = 0
+    after: int | None = None
+    """The quest that has to be handed in first."""
+
+
+_SCOUTING = Offer("Scout the mine", xp=100, money=125)
+
+
+@dataclass(frozen=True, slots=True)
 class Ware:
     item: int
     name: str
@@ -121,6 +141,8 @@ class World:
     """Those that exist, besides any that a gate in `tables` names."""
     vendors: Mapping[int, Vendor] = field(default_factory=lambda: {VENDOR: _GROCER})
     """By creature entry."""
+    offers: Mapping[int, Offer] = field(default_factory=lambda: {QUEST: _SCOUTING})
+    """By quest. The giver deals in those that exist."""
 
     @cached_property
     def npcs(self) -> Mapping[int, Npc]:

@@ -41,7 +41,8 @@ def _command(change: _Change) -> Callable[[Player, str], None]:
         quest, target = int(number), selected(player)
         exists = player.realm.world.has_quest(quest)
         text = change(target, quest) if exists else "Quest {quest} not found."
-        reply(player, text, quest=quest, title=quests.title(quest), name=target.character.name)
+        title = quests.terms(player, quest).title
+        reply(player, text, quest=quest, title=title, name=target.character.name)
 
     return command
 

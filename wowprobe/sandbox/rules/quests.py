@@ -2,14 +2,23 @@
 
 from wowprobe.protocol.fields import QUEST_COMPLETE, update_fields
 from wowprobe.sandbox.player import Player
-from wowprobe.sandbox.world import QUEST
-
-XP, MONEY = 100, 125
-"""The reward of the NPC's quest. The others have none."""
+from wowprobe.sandbox.world import Offer
 
 
-def title(quest: int) -> str:
-    return "Scout the mine" if quest == QUEST else f"Quest {quest}"
+def terms(player: Player, quest: int) -> Offer:
+    """Only the NPC's quests have needs and rewards."""
+    return player.realm.world.offers.get(quest) or Offer(f"Quest {quest}")
+
+
+def can_take(player: Player, quest: int) -> bool:
+    who, offer = player.character, terms(player, quest)
+    masks = ((offer.races, who.race), (offer.classes, who.class_))
+    return (
+        quest not in who.rewarded
+        and who.level >= offer.level
+        and all(not mask or mask >> number - 1 & 1 for mask, number in masks)
+        and (offer.after is None or offer.after in who.rewarded)
+    )
 
 
 def add(player: Player, quest: int) -> None:
@@ -39,8 +48,10 @@ def explore(player: Player, quest: int) -> None:
 
 
 def reward(player: Player, quest: int) -> None:
-    who = player.character
-    xp, money = (XP, MONEY) if quest == QUEST else (0, 0)
+    who, offer = player.character, terms(player, quest)
+    xp, money = offer.xp, offer.money
+    for item, count in offer.items.items():
+        who.add_items(item, count)
     remove(player, quest)
     who.rewarded.add(quest)
     who.xp += xp

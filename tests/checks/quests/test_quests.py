@@ -1,0 +1,131 @@
+"""The sandbox's marshal with a chain of three, against tables that agree with him or do not."""
+
+from dataclasses import replace
+
+import pytest
+
+import wowprobe
+from wowprobe.sandbox import dispatch
+from wowprobe.sandbox.world import Offer
+
+OFFERS = {
+    1: Offer("Sweep the yard"),
+    2: Offer("Dig a well", 90, 125, {7: 2}, level=4, races=4, classes=1, after=1),
+    3: Offer("Draw water", after=2),
+}
+WORLD = """
+CREATE TABLE creature_template (entry INT, name TEXT, faction INT, npc_flags INT, script_name TEXT);
+CREATE TABLE creature (guid INT, id INT, map INT,
+    position_x FLOAT, position_y FLOAT, position_z FLOAT);
+CREATE TABLE item_template (entry INT, name TEXT);
+CREATE TABLE creature_questrelation (id INT, quest INT);
+CREATE TABLE creature_involvedrelation (id INT, quest INT);
+CREATE TABLE quest_template (entry INT, Title TEXT, MinLevel INT, RequiredRaces INT,
+    RequiredClasses INT, PrevQuestId INT, RewXP INT, RewOrReqMoney INT, RewItemId1 INT,
+    RewItemCount1 INT, Method INT DEFAULT 2, QuestLevel INT DEFAULT 5, SrcItemId INT DEFAULT 0,
+    RequiredCondition INT DEFAULT 0);
+INSERT INTO creature_template VALUES (90001, 'Marshal Sandy', 35, 2, ''),
+    (90002, 'Grocer Gravel', 35, 2, '');
+INSERT INTO creature VALUES (1, 90001, 0, -8947, -132, 83.5), (2, 90002, 0, -8780, -137, 83.5);
+INSERT INTO item_template VALUES (7, 'Rake');
+INSERT INTO creature_questrelation VALUES (90001, 1), (90001, 2), (90001, 3);
+INSERT INTO creature_involvedrelation VALUES (90001, 1), (90001, 2), (90001, 3);
+INSERT INTO quest_template (entry, Title, MinLevel, RequiredRaces, RequiredClasses, PrevQuestId,
+    RewXP, RewOrReqMoney, RewItemId1, RewItemCount1) VALUES
+    (1, 'Sweep the yard', 1, 0, 0, 0, 0, 0, 0, 0), (2, 'Dig a well', 4, 4, 1, 1, 90, 125, 7, 2),
+    (3, 'Draw water', 1, 0, 0, 2, 0, 0, 0, 0);
+"""
+SET = "UPDATE quest_template SET {} WHERE entry = 2;"
+
+
+@pytest.fixture
+def sweep(realm, tmp_path):
+    async def run(case=None, sql="", quest=2, **on_server):
+        offers = {**OFFERS, quest: replace(OFFERS[quest], **on_server)}
+        realm.world = replace(realm.world, offers=offers, quests=frozenset(offers))
+        (tmp_path / "world.sql").write_text(WORLD + sql)
+        login, cases = (realm.address, "gm1", realm.password), [case] if case else []
+        tables = tmp_path / "world.sql"
+        report = await wowprobe.sweep("quests", *login, ids=[2], cases=cases, tables=tables)
+        return {result.case: result for result in report.results}
+
+    return run
+
+
+def not_passed(results):
+    return {case: (r.status, r.cause) for case, r in results.items() if r.status != "passed"}
+
+
+async def test_a_healthy_quest_passes_each_case_and_no_character_is_left(realm, sweep):
+    results = await sweep()
+    assert " ".join(results) == (
+        "offer earlier-quest level accept hand-in items money xp next race class"
+    )
+    assert (not_passed(results), realm.characters) == ({}, {})
+    assert "to a level 3 dwarf warrior, as it needs level 4" in results["level"].message
+    assert results["items"].message == "It gave 2 of Rake (7), and took no item."
+
+
+@pytest.mark.parametrize(
+    ("case", "on_server", "cause", "words"),
+    [
+        ("offer", {"level": 5}, "not-offered", "does not offer Dig a well (2) to a level 4 dwarf"),
+        ("earlier-quest", {"after": None}, "not-withheld", "needs Sweep the yard (1)"),
+        ("level", {"level": 3}, "not-withheld", "needs level 4"),
+        ("race", {"races": 0}, "not-withheld", "needs the race dwarf"),
+        ("class", {"classes": 0}, "not-withheld", "needs the class warrior"),
+        ("items", {"items": {7: 1}}, "wrong-items", "Rake (7) by +2, but changed it by +1"),
+        ("money", {"money": 124}, "wrong-money", "should pay 125 copper, but paid 124"),
+        ("xp", {"xp": 91}, "wrong-xp", "should give 90 XP at level 4, but gave 91"),
+        ("next", {"quest": 3, "after": 99}, "not-opened", "does not offer Draw water (3)"),
+    ],
+)
+async def test_a_server_that_differs_fails_that_case(sweep, case, on_server, cause, words):
+    results = await sweep(case, **on_server)
+    assert not_passed(results) == {case: ("failed", cause)}
+    assert words in results[case].message
+    assert results[case].origin.file.endswith("world.sql")
+
+
+@pytest.mark.parametrize(
+    ("case", "sql", "cause"),
+    [
+        ("offer", "UPDATE creature_questrelation SET id = 90002;", "no-flag"),
+        ("accept", SET.format("SrcItemId = 7"), "not-provided"),
+        ("items", SET.format("RewItemId1 = 8"), "no-such-item"),
+    ],
+)
+async def test_a_row_that_the_server_does_not_follow_fails(sweep, case, sql, cause):
+    assert not_passed(await sweep(case, sql)) == {case: ("failed", cause)}
+
+
+@pytest.mark.parametrize(
+    ("request_name", "case", "cause"),
+    [("ACCEPT_QUEST", "accept", "not-accepted"), ("CHOOSE_REWARD", "hand-in", "not-taken")],
+)
+async def test_an_ignored_step_fails_once_and_what_follows_is_skipped(
+    sweep, monkeypatch, request_name, case, cause
+):
+    monkeypatch.setitem(dispatch.HANDLERS, f"CMSG_QUESTGIVER_{request_name}", lambda *_: None)
+    results = await sweep(sql=SET.format("PrevQuestId = 0"), after=None)
+    assert {c: r.cause for c, r in results.items() if r.is_trouble} == {case: cause}
+    assert results["money"].message == f"Not tried, as the case `{case}` did not pass."
+
+
+async def test_silence_is_no_proof_that_a_quest_is_withheld(sweep, monkeypatch):
+    monkeypatch.setitem(dispatch.HANDLERS, "CMSG_QUESTGIVER_ACCEPT_QUEST", lambda *_: None)
+    assert not_passed(await sweep("level")) == {"level": ("skipped", "cannot-try")}
+
+
+@pytest.mark.parametrize(
+    ("sql", "words"),
+    [
+        (SET.format("RequiredCondition = 9"), "That depends on condition 9."),
+        (SET.format("Method = 1"), "The tables disable it."),
+        ("DELETE FROM creature;", "Marshal Sandy (creature 90001) gives it, and has no spawn."),
+        ("DELETE FROM creature_involvedrelation WHERE quest = 1;", "before it: Sweep the yard (1)"),
+    ],
+)
+async def test_a_quest_that_cannot_be_judged_is_skipped_with_the_reason(sweep, sql, words):
+    result = (await sweep("offer", sql, level=5))["offer"]
+    assert (result.status, words in result.message) == ("skipped", True)

@@ -1,0 +1,157 @@
+"""Quests as a kind of sweep."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from wowprobe.checks.inputs import Inputs
+from wowprobe.checks.quests.cases import Cases
+from wowprobe.checks.quests.journey import Journey
+from wowprobe.checks.quests.player import Content, Player
+from wowprobe.checks.quests.routes import Route, Routes, wish_for
+from wowprobe.checks.quests.verdicts import FaultError, cannot
+from wowprobe.checks.visits import Factions
+from wowprobe.cores import get_core
+from wowprobe.errors import InputError
+from wowprobe.position import Position
+from wowprobe.serverdb.quests import Quests
+from wowprobe.sweeping.characters import Wish
+from wowprobe.sweeping.kind import Choice, Kind
+from wowprobe.sweeping.model import Check, Result
+from wowprobe.sweeping.worker import Worker
+from wowprobe.triggers.latch import ExitLatch
+from wowprobe.triggers.table import TriggerTable
+
+_REWARDS = ("items", "money", "xp", "reputation")
+_RESTS_ON = {"hand-in": ("accept",), **dict.fromkeys((*_REWARDS, "next"), ("accept", "hand-in"))}
+_OWN_FAULTS = {
+    "not-accepted": ("accept",),
+    "not-taken": ("hand-in",),
+    "no-flag": ("offer", "hand-in"),
+}
+"""Faults that any case can meet on its way, with the cases that they are the fault of."""
+
+
+@dataclass(frozen=True)
+class QuestCheck(Check):
+    route: Route | None = field(default=None, compare=False, repr=False)
+    busy: frozenset[Hashable] = frozenset()
+
+    @property
+    def wish(self) -> Wish:
+        return wish_for(self.route.pairs) if self.route else Wish()
+
+    @property
+    def uses(self) -> Iterable[Hashable]:
+        return self.busy
+
+
+class QuestKind(Kind[QuestCheck]):
+    name, noun = "quests", "quest"
+    cases = (
+        "offer",
+        "earlier-quest",
+        "level",
+        "accept",
+        "hand-in",
+        *_REWARDS,
+        "next",
+        "race",
+        "class",
+    )
+
+    def __init__(self, inputs: Inputs, tables: Quests) -> None:
+        # The data names the factions. No trigger may fire, as a giver can stand in a portal.
+        options = {"data": inputs.data, "latch": ExitLatch(TriggerTable(()))}
+        super().__init__(inputs.build, get_core(inputs.core, inputs.build), options)
+        self._quests, factions = tables.by_id, Factions(inputs, tables.factions)
+        scripted = (quest for quest in self._quests.values() if quest.is_scripted)
+        with_scenes = {end.key for quest in scripted for end in (*quest.givers, *quest.takers)}
+        self._content = Content(tables, factions, with_scenes)
+        self._routes = Routes(tables, factions, inputs.build)
+
+    def plan(self, choice: Choice) -> list[QuestCheck]:
+        quests, stored = self._quests, {entry.id for entry in choice.baseline}
+        unknown = sorted(set(choice.ids) - quests.keys() - stored)
+        if unknown and choice.before is None:
+            raise InputError(f"The tables have no quest {unknown[0]}.")
+        chosen = set(choice.ids) or stored | {
+            id for id in quests if choice.every or self._can_visit(id)
+        }
+        if not chosen:
+            raise InputError("The tables have no quest with a spawned giver and taker.")
+        return self.narrowed((c for id in sorted(chosen) for c in self._checks(id)), choice.cases)
+
+    def _can_visit(self, id: int) -> bool:
+        quest = self._quests[id]
+        ends = (quest.givers, quest.takers)
+        return not quest.is_disabled and all(any(g.can_be_met for g in end) for end in ends)
+
+    def _checks(self, id: int) -> Iterator[QuestCheck]:
+        quest = self._quests.get(id)
+        route = self._routes.find(quest) if quest else "It is no longer in the tables."
+        if isinstance(route, str):
+            yield QuestCheck(id, self.cases[0], skip=route)
+            return
+        quest = route.quest
+        applies = {
+            "earlier-quest": route.errands,
+            "level": quest.needs.level > 1,
+            "accept": not quest.is_instant,
+            "reputation": quest.rewards.reputation,
+            "next": route.sequel,
+        }
+        for case in self.cases:
+            way = self._routes.misfit(route, case) if case in ("race", "class") else route
+            if way and applies.get(case, True):
+                yield QuestCheck(id, case, way, self._busy(way))
+
+    def _busy(self, route: Route) -> frozenset[Hashable]:
+        """Those on its way whom a quest's script may take from their work."""
+        met = [route.giver, route.taker, *(t for e in route.errands for t in e.quest.takers)]
+        met += route.sequel[1:] if route.sequel else ()
+        return frozenset(each.key for each in met if each.key in self._content.with_scenes)
+
+    def rows(self) -> Mapping[int, object]:
+        return self._quests
+
+    def title(self, id: int) -> str:
+        return self._quests[id].title if id in self._quests else f"quest {id}"
+
+    def position(self, id: int) -> Position | None:
+        quest = self._quests.get(id)
+        ends = (*quest.givers, *quest.takers) if quest else ()
+        return next(filter(None, (end.npc.position for end in ends)), None)
+
+    async def run(
+        self, check: QuestCheck, crew: Sequence[Worker], earlier: Mapping[str, Result[QuestCheck]]
+    ) -> Result[QuestCheck]:
+        for case in _RESTS_ON.get(check.case, ()):
+            if case in earlier and not earlier[case].is_pass:
+                raise cannot(f"Not tried, as the case `{case}` did not pass.", by_chance=True)
+        journey = await self._journey(check, crew[0])
+        try:
+            cases = Cases(journey, self._content.tables, self._routes.top_level)
+            text, seen = await cases.run(check.case)
+        except FaultError as fault:
+            if check.case not in _OWN_FAULTS.get(fault.code, (check.case,)):
+                raise cannot(str(fault)) from None
+            failed = self.untried(check, "failed", fault.code, str(fault))
+            return replace(failed, origin=fault.origin)
+        return Result(check, "passed", text, seen=seen)
+
+    async def _journey(self, check: QuestCheck, worker: Worker) -> Journey:
+        """Each route gets a new character, as no command undoes all that a quest does."""
+        assert check.route is not None
+        made = worker.kept(_journeys)
+        if made and made[0].route is not check.route:
+            worker.used_up = True
+            await worker.log_in(check.wish)
+            made = worker.kept(_journeys)
+        if not made:
+            made.append(Journey(Player(worker, self._content), check.route))
+        return made[0]
+
+
+def _journeys(worker: Worker) -> list[Journey]:
+    """The one that its character is on, if any."""
+    return []
