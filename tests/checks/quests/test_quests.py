@@ -112,6 +112,21 @@ async def test_an_ignored_step_fails_once_and_what_follows_is_skipped(
     assert results["money"].message == f"Not tried, as the case `{case}` did not pass."
 
 
+async def test_nothing_is_handed_to_an_object_with_a_script(sweep):
+    gong = """
+    CREATE TABLE gameobject_template (entry INT, type INT, name TEXT, script_name TEXT);
+    CREATE TABLE gameobject (guid INT, id INT, map INT,
+        position_x FLOAT, position_y FLOAT, position_z FLOAT);
+    CREATE TABLE gameobject_involvedrelation (id INT, quest INT);
+    INSERT INTO gameobject_template VALUES (5, 2, 'Gong', 'go_gong');
+    INSERT INTO gameobject VALUES (1, 5, 0, -8947, -132, 83.5);
+    INSERT INTO gameobject_involvedrelation VALUES (5, 2);
+    DELETE FROM creature_involvedrelation WHERE quest = 2;
+    """
+    result = (await sweep("hand-in", gong))["hand-in"]
+    assert result.message == "The script of Gong (game object 5) may change the world for good."
+
+
 async def test_silence_is_no_proof_that_a_quest_is_withheld(sweep, monkeypatch):
     monkeypatch.setitem(dispatch.HANDLERS, "CMSG_QUESTGIVER_ACCEPT_QUEST", lambda *_: None)
     assert not_passed(await sweep("level")) == {"level": ("skipped", "cannot-try")}

@@ -6,7 +6,7 @@ from wowprobe.checks.quests import meeting
 from wowprobe.checks.quests.meeting import Answer
 from wowprobe.checks.quests.player import Player
 from wowprobe.checks.quests.rewards import Receipt
-from wowprobe.checks.quests.routes import Route
+from wowprobe.checks.quests.routes import Route, may_change_the_world
 from wowprobe.checks.quests.verdicts import FaultError, cannot
 from wowprobe.client.world.objects.kinds import WorldObject
 from wowprobe.errors import ActionError, RefusedError
@@ -51,6 +51,8 @@ class Journey:
         self._is_accepted = True
 
     async def hand_in(self) -> Receipt:
+        if may_change_the_world(self.route.taker):
+            raise cannot(f"The script of {self.route.taker} may change the world for good.")
         if self._receipt is None:
             await self.accept()
             await self.player.complete(self.route.quest)

@@ -136,7 +136,7 @@ class Player:
         if not errand.is_handed_in:
             return
         await self.complete(quest)
-        *others, last = [taker for taker in quest.takers if taker.can_be_met][:_MOST_TAKERS]
+        *others, last = errand.takers[:_MOST_TAKERS]
         choice = await self.choice(quest)
         for taker in others:
             with suppress(ActionError, FaultError, SetupError):

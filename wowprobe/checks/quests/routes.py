@@ -29,6 +29,10 @@ class Errand:
         return next((giver for giver in self.quest.givers if giver.kind == "item"), None)
 
     @property
+    def takers(self) -> list[Giver]:
+        return [taker for taker in _met(self.quest.takers) if not may_change_the_world(taker)]
+
+    @property
     def must_qualify(self) -> bool:
         """Whether commands cannot get round its own needs."""
         return bool(self.item or (self.quest.is_instant and self.is_handed_in))
@@ -117,7 +121,7 @@ class Routes:
             errand = Errand(quest, id > 0)
             if quest.id in later or len(later) > _LONGEST_CHAIN or quest.is_disabled:
                 return None
-            if errand.is_handed_in and not any(_met(quest.takers)):
+            if errand.is_handed_in and not errand.takers:
                 return None
             if errand.must_qualify:
                 pairs &= self._allowed(quest)
@@ -154,6 +158,11 @@ def wish_for(pairs: Pairs) -> Wish:
     """Humans come last, as they gain more reputation than the tables say."""
     race, class_ = min(pairs, key=lambda pair: (pair[0] is Race.HUMAN, pair))
     return Wish(None, 1 << race - 1, 1 << class_ - 1)
+
+
+def may_change_the_world(taker: Giver) -> bool:
+    """A hand-in to an object with a script can open a gate for everyone, and for good."""
+    return taker.kind == "game object" and taker.npc.is_scripted
 
 
 def _met(givers: tuple[Giver, ...]) -> Iterator[Giver]:
