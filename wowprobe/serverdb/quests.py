@@ -193,7 +193,7 @@ def _needs(row: QuestRow, earlier: tuple[tuple[int, ...], ...], unknown: str | N
     if row["condition"]:
         unknown = unknown or f"condition {row['condition']}"
     if row["breadcrumb"]:
-        unknown = unknown or f"the needs of quest {row['breadcrumb']}, to which it leads"
+        unknown = unknown or f"its being a breadcrumb for quest {row['breadcrumb']}"
     return Needs(
         max(row["min level"], 1),
         row["max level"],

@@ -76,6 +76,11 @@ def test_a_wrong_reward_has_its_cause(judge, case, got, cause):
     assert raised.value.code == cause
 
 
+def test_a_faction_that_the_bot_never_meets_may_have_no_reputation(judge):
+    with pytest.raises(FaultError, match="may have no reputation in this build"):
+        judge(earned_before={}, earned={}, faction_names={47: "Ironforge"}).reputation()
+
+
 def test_a_humans_bonus_and_a_spillover_are_no_faults(judge):
     assert "+110" in judge(earned={72: 115}, is_human=True).reputation()
     assert "+120" in judge(MANGOS + SPILLOVER, earned={72: 125, 21: 40}).reputation()

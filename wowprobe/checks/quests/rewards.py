@@ -124,7 +124,10 @@ class Judge:
                 raise cannot(f"{text} The bot may have reached the limit.")
             if len(gains) > 1 and not self.rules.spills_by_table_only:
                 raise cannot(f"{text} Its other factions may have a share in that.")
-            raise self._fault("wrong-reputation", f"{text} {_OTHER_ROW}, or a rate that is not 1.")
+            why = f"{_OTHER_ROW}, or a rate that is not 1."
+            if faction not in got.faction_names:
+                why = f"That faction may have no reputation in this build. If it has: {why}"
+            raise self._fault("wrong-reputation", f"{text} {why}")
         return f"It gave {', '.join(parts)}."
 
     def _shares(self, faction: int) -> list[float]:
