@@ -57,6 +57,15 @@ async def test_a_lost_connection_spoils_no_later_probe(realm, on_trigger, times,
     assert results[542, "enter"].status == "passed"
 
 
+async def test_the_recording_of_a_flaky_check_is_of_the_try_that_broke_off(
+    realm, on_trigger, tmp_path
+):
+    on_trigger(542, lambda player: player.connection.close())
+    result = (await sweep(realm, 542, recordings=tmp_path))[542, "enter"]
+    after = (tmp_path / "542-enter.jsonl").read_text().split("CMSG_AREATRIGGER")[1]
+    assert (result.status, "TELEPORT" in after) == ("flaky", False)
+
+
 async def test_one_login_that_is_lost_is_not_a_crash(realm, monkeypatch):
     usual, logins = dispatch.HANDLERS["CMSG_AREATRIGGER"], []
     entering = worker.temporary_bot

@@ -17,7 +17,7 @@ from wowprobe.log import log
 from wowprobe.sweeping.characters import Wish
 from wowprobe.sweeping.jobs import Job, Jobs
 from wowprobe.sweeping.kind import Again, Kind
-from wowprobe.sweeping.model import C, Check, Report, Result, Status
+from wowprobe.sweeping.model import C, Check, Key, Report, Result, Status
 from wowprobe.sweeping.worker import SetupError, Worker
 
 Rerun = Callable[[Check, str], str]
@@ -51,6 +51,8 @@ class Sweep(Generic[C]):
         self._results: defaultdict[int, dict[str, Result[C]]] = defaultdict(dict)
         self._under_way: dict[Worker, C] = {}
         self._suspects: list[tuple[Worker, C, list[str]]] = []
+        self._broken_off: dict[Key, list[str]] = {}
+        """The traffic of each first try that lost the server."""
         self._stopped: str | None = "The run was interrupted."
         self._seconds = 0.0
 
@@ -184,6 +186,7 @@ class Sweep(Generic[C]):
             except ServerError as error:
                 self._note_suspects()
                 lost = error
+                self._broken_off.setdefault(check.key, crew[0].traffic)
                 for worker in crew:
                     worker.used_up = True
                 what = self._kind.label(check)
@@ -243,10 +246,12 @@ class Sweep(Generic[C]):
             self._review(result)
         if result.status != "skipped":
             result.rerun = self._rerun(check, (worker or self._workers[0]).account)
+        broken_off = self._broken_off.pop(check.key, None)
         if worker and self._recordings and (result.is_trouble or result.status == "flaky"):
             path = self._recordings / f"{check.id}-{re.sub(r'[^a-z0-9-]', '_', check.case)}.jsonl"
             try:
-                write_atomically(path, "".join(worker.traffic))
+                traffic = broken_off if result.status == "flaky" else None
+                write_atomically(path, "".join(traffic or worker.traffic))
                 result.recording = str(path)
             except WowprobeError as error:
                 log.warning("A recording was not kept", reason=str(error))
