@@ -95,6 +95,7 @@ class Commands:
     """Has trigger scripts run in GM mode, where they otherwise do not. It is a toggle."""
     learn_crafts: str | None = None
     """Teaches every profession. `set_skill` changes only a skill that is known."""
+    unlearn: str = ".unlearn {spell}"
     set_skill: str = ".setskill {skill} {value} {value}"
     accept_whispers: str | None = None
     """Without it, even another GM cannot whisper to a GM account."""

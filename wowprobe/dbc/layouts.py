@@ -91,6 +91,17 @@ LAYOUTS: Mapping[str, tuple[Layout, ...]] = {
         (29, 69, 69), id=(0, "int"), faction=(2, "int"), name=((17, 14, 14), "localized")
     ),
     "factiontemplate": _layouts(14, id=(0, "int"), faction=(1, "int"), enemies=(5, "int")),
+    "skilllineability": _layouts(
+        (15, 15, 14),
+        id=(0, "int"),
+        skill=(1, "int"),
+        spell=(2, "int"),
+        races=(3, "int"),
+        classes=(4, "int"),
+    ),
+    "skillraceclassinfo": _layouts(
+        8, id=(0, "int"), skill=(1, "int"), races=(2, "int"), classes=(3, "int"), flags=(4, "int")
+    ),
     "taxinodes": _named_places((16, 24, 24)),
     "worldsafelocs": _named_places((14, 22, 22)),
 }

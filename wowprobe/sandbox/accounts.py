@@ -55,6 +55,8 @@ class Character:
     quests: dict[int, tuple[int, int]] = field(default_factory=dict)
     """The quest and its state, by slot of the log."""
     rewarded: set[int] = field(default_factory=set)
+    spells: set[int] = field(default_factory=set)
+    """Those from a trainer."""
     auras: list[int] = field(default_factory=list)
     entered: dict[int, float] = field(default_factory=dict)
     """As an account's, for a core that counts by character."""

@@ -8,11 +8,13 @@ from wowprobe.protocol.codec import Message
 from wowprobe.sandbox.handlers import (
     chat,
     death,
+    gossip,
     groups,
     movement,
     queries,
     quests,
     session,
+    trainers,
     triggers,
     vendors,
 )
@@ -30,6 +32,8 @@ HANDLERS: dict[str, Callable[[Player, str, Any], None]] = {
     **death.HANDLERS,
     **groups.HANDLERS,
     **vendors.HANDLERS,
+    **trainers.HANDLERS,
+    **gossip.HANDLERS,
 }
 _WORLDPORT = "MSG_MOVE_WORLDPORT_ACK"
 _MOVEMENT = frozenset((*movement.HANDLERS, "CMSG_ATTACKSWING"))

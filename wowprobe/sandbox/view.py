@@ -25,6 +25,8 @@ class View:
         self._auras: list[int] = []
         self._portrait: tuple[Position, tuple[int, bytes]] | None = None
         self.npcs: set[int] = set()
+        self.page = 0
+        """The gossip menu that is open."""
 
     def spawn(self, placement: Placement) -> None:
         self._send_items()

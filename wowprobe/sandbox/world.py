@@ -7,6 +7,7 @@ from functools import cached_property
 
 from wowprobe.dbc import GameData
 from wowprobe.position import Position
+from wowprobe.sandbox.townsfolk import Talker, Trainer
 from wowprobe.serverdb.conditions import Need
 from wowprobe.serverdb.model import (
     BattlegroundEntrance,
@@ -143,12 +144,16 @@ class World:
     """By creature entry."""
     offers: Mapping[int, Offer] = field(default_factory=lambda: {QUEST: _SCOUTING})
     """By quest. The giver deals in those that exist."""
+    trainers: Mapping[int, Trainer] = field(default_factory=dict)
+    talkers: Mapping[int, Talker] = field(default_factory=dict)
 
     @cached_property
     def npcs(self) -> Mapping[int, Npc]:
         """By guid."""
         vendors = (Npc(entry, v.name, v.position, "vendor") for entry, v in self.vendors.items())
-        return {npc.guid: npc for npc in (QUEST_GIVER, *vendors)}
+        trainers = (Npc(e, t.name, t.position, "trainer") for e, t in self.trainers.items())
+        talkers = (Npc(e, t.name, t.position, "gossip") for e, t in self.talkers.items())
+        return {npc.guid: npc for npc in (QUEST_GIVER, *vendors, *trainers, *talkers)}
 
     def ware(self, item: int) -> Ware | None:
         """The vendors' lists are all that the sandbox has for an item table."""

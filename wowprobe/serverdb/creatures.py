@@ -68,6 +68,12 @@ class FactionTemplate(NamedTuple):
     """A mask: 1 for all players, 2 for the Alliance, 4 for the Horde."""
 
 
+def required(columns: str) -> dict[str, Known]:
+    """`REQUIRED`, with these integers of the template too."""
+    known = REQUIRED["creature_template"]
+    return {**REQUIRED, "creature_template": known._replace(integers=f"{known.integers} {columns}")}
+
+
 def templates(store: Store, patch: int) -> dict[int, Record]:
     return newest(records(store, "creature_template"), "entry", "patch", patch)
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -31,6 +32,10 @@ class Record:
 
     def integer(self, column: str, default: int | None = None) -> int:
         return int(self._number(column, default))
+
+    def first(self, *columns: str) -> int:
+        """The number in whichever of these columns the core has; 0 with none."""
+        return next(filter(None, (self.integer(column, 0) for column in columns)), 0)
 
     def real(self, column: str, default: float | None = None) -> float:
         """The shortest decimal that is the same 32-bit number, so 1.57 stays 1.57."""
@@ -68,6 +73,14 @@ def records(store: Store, table: str) -> list[Record]:
         Record(table, dict(zip(names, row.values(), strict=True)), origin)
         for row, origin in (store[table].rows() if names else ())
     ]
+
+
+def grouped(store: Store, table: str, *keys: str) -> defaultdict[int, list[Record]]:
+    """A table's rows, by whichever of these columns it has."""
+    found: defaultdict[int, list[Record]] = defaultdict(list)
+    for row in records(store, table):
+        found[row.first(*keys)].append(row)
+    return found
 
 
 def newest(rows: Iterable[Record], key: str, version: str, limit: int) -> dict[int, Record]:

@@ -1,6 +1,5 @@
 """What a server's tables say that each vendor sells."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ from wowprobe.serverdb import creatures
 from wowprobe.serverdb.catalog import Catalog, Dataset, Known
 from wowprobe.serverdb.creatures import FactionTemplate, Npc
 from wowprobe.serverdb.model import Origin
-from wowprobe.serverdb.records import Record, newest, records
+from wowprobe.serverdb.records import Record, grouped, newest, records
 from wowprobe.serverdb.sql.store import Store
 
 _OFFERS = Known("entry item extendedcost", "slot maxcount incrtime condition_id")
@@ -91,9 +90,9 @@ VENDORS = Dataset("the vendor tables, such as npc_vendor,", Catalog(_REQUIRED, _
 
 class _Lists:
     def __init__(self, store: Store, patch: int) -> None:
-        self._own = _grouped(store, "npc_vendor", "entry")
-        self._shared = _grouped(store, "npc_vendor_template", "entry")
-        self._seasonal = _grouped(store, "game_event_npc_vendor", "guid")
+        self._own = grouped(store, "npc_vendor", "entry")
+        self._shared = grouped(store, "npc_vendor_template", "entry")
+        self._seasonal = grouped(store, "game_event_npc_vendor", "guid")
         items = records(store, "item_template")
         self._items = newest(items, "entry", "patch", patch)
         self._of_other_patches = {row.integer("entry") for row in items} - self._items.keys()
@@ -142,10 +141,3 @@ def _item(row: Record) -> Item:
     ranks = row.integer("required_honor_rank", 0), row.integer("required_reputation_rank", 0)
     lot, family = max(row.integer("buy_count", 1), 1), row.integer("bag_family", 0)
     return Item(row.text("name"), row.integer("buy_price"), lot, any(ranks), family)
-
-
-def _grouped(store: Store, table: str, key: str) -> defaultdict[int, list[Record]]:
-    found: defaultdict[int, list[Record]] = defaultdict(list)
-    for row in records(store, table):
-        found[row.integer(key)].append(row)
-    return found

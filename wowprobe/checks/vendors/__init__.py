@@ -9,4 +9,4 @@ from wowprobe.serverdb.vendors import VENDORS
 def make(inputs: Inputs) -> VendorKind:
     if (tables := inputs.tables(VENDORS)) is None:
         raise InputError("A sweep of vendors needs the server's world database. Give --tables.")
-    return VendorKind(inputs, tables)
+    return VendorKind(inputs, tables.by_entry, tables.factions)

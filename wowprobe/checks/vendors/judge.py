@@ -2,29 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 
+from wowprobe.checks.npcs import RELOAD, Fault, is_discount
 from wowprobe.client.world.npcs.menus import Ware
 from wowprobe.serverdb.vendors import Offer, Vendor
-from wowprobe.sweeping.model import Cause
 
-RELOAD = "Has the server loaded these tables?"
 _SHORTEST_FULL_LIST = 128
 """A list holds 128 or 150 wares, by core."""
-_DISCOUNTS = (0.95, 0.9, 0.85, 0.8)
 
 
-def list_faults(vendor: Vendor, wares: Sequence[Ware]) -> Iterator[Cause]:
+def list_faults(vendor: Vendor, wares: Sequence[Ware]) -> Iterator[Fault]:
     if not (vendor.has_rows or wares):
         text = f"It has the vendor flag ({vendor.npc.origin}), and no row gives it a ware."
-        yield Cause("no-wares", 1, f"{text} Add its wares to `npc_vendor`, or clear the flag.")
+        text += " Add its wares to `npc_vendor`, or clear the flag."
+        yield Fault("no-wares", text, vendor.npc.origin)
     listed = {ware.entry for ware in wares}
     for offer in vendor.offers:
         if offer.id not in listed and (found := _why_missing(offer, len(wares))):
-            yield Cause(found[0], 1, f"It does not list {offer}, of {offer.origin}. {found[1]}")
+            text = f"It does not list {offer}, of {offer.origin}. {found[1]}"
+            yield Fault(found[0], text, offer.origin)
     offered = {offer.id for offer in vendor.offers}
     for ware in wares:
         if ware.entry not in offered:
             text = f"It lists {named(ware)}, which no row gives it. {RELOAD}"
-            yield Cause("extra-ware", 1, text)
+            yield Fault("extra-ware", text)
 
 
 def _why_missing(offer: Offer, listed: int) -> tuple[str, str] | None:
@@ -49,23 +49,22 @@ def priced(vendor: Vendor, wares: Sequence[Ware]) -> list[tuple[Ware, Offer]]:
     return [(ware, offers[ware.entry]) for ware in wares if ware.entry in offers]
 
 
-def price_faults(pairs: Sequence[tuple[Ware, Offer]]) -> Iterator[Cause]:
+def price_faults(pairs: Sequence[tuple[Ware, Offer]]) -> Iterator[Fault]:
     for ware, offer in pairs:
         assert offer.item is not None
         if ware.price != offer.item.price:
             text = f"{offer} costs {ware.price} copper, but `item_template` has {offer.item.price}."
-            yield Cause("wrong-price", 1, f"{text} {RELOAD}")
+            yield Fault("wrong-price", f"{text} {RELOAD}")
         elif ware.count != offer.item.lot:
             text = (
                 f"{offer} comes {ware.count} at a time, but `item_template` has {offer.item.lot}."
             )
-            yield Cause("wrong-lot", 1, f"{text} {RELOAD}")
+            yield Fault("wrong-lot", f"{text} {RELOAD}")
 
 
 def is_discounted(pairs: Sequence[tuple[Ware, Offer]]) -> bool:
     """Whether one of the discounts that reputation gives would explain every price."""
-    prices = [(ware.price, offer.item.price) for ware, offer in pairs if offer.item]
-    return any(all(abs(full * d - asked) <= 1 for asked, full in prices) for d in _DISCOUNTS)
+    return is_discount([(ware.price, offer.item.price) for ware, offer in pairs if offer.item])
 
 
 def to_buy(pairs: Sequence[tuple[Ware, Offer]]) -> Ware | None:

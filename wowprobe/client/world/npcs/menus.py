@@ -48,11 +48,13 @@ class Lesson:
     level: int
     state: str
     """`available`, `unavailable` or `known`."""
+    is_profession: bool = False
+    """It starts one of the two professions that a character may have."""
 
     @classmethod
     def read(cls, row: Any, name: str | None) -> "Lesson":
         state = word_for(_LESSON_STATES, row.state, "state")
-        return cls(row.spell, name, row.price, row.level, state)
+        return cls(row.spell, name, row.price, row.level, state, any(row.profession[4:]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,3 +68,7 @@ class Menu:
     wares: tuple[Ware, ...] = ()
     lessons: tuple[Lesson, ...] = ()
     _id: int = 0
+    kind: str = "gossip"
+    """`gossip`, `quest`, `vendor` or `trainer`."""
+    text_id: int | None = None
+    """For gossip, the row of `npc_text`."""

@@ -17,18 +17,16 @@ from wowprobe.protocol.reasons import Reason
 if TYPE_CHECKING:
     from wowprobe.client.world import World
 
-_WINDOWS: Tests = dict.fromkeys(
-    (
-        "SMSG_GOSSIP_MESSAGE",
-        "SMSG_QUESTGIVER_QUEST_LIST",
-        "SMSG_QUESTGIVER_QUEST_DETAILS",
-        "SMSG_QUESTGIVER_REQUEST_ITEMS",
-        "SMSG_QUESTGIVER_OFFER_REWARD",
-        "SMSG_LIST_INVENTORY",
-        "SMSG_TRAINER_LIST",
-    ),
-    always,
-)
+_KINDS = {
+    "SMSG_GOSSIP_MESSAGE": "gossip",
+    "SMSG_QUESTGIVER_QUEST_LIST": "quest",
+    "SMSG_QUESTGIVER_QUEST_DETAILS": "quest",
+    "SMSG_QUESTGIVER_REQUEST_ITEMS": "quest",
+    "SMSG_QUESTGIVER_OFFER_REWARD": "quest",
+    "SMSG_LIST_INVENTORY": "vendor",
+    "SMSG_TRAINER_LIST": "trainer",
+}
+_WINDOWS: Tests = dict.fromkeys(_KINDS, always)
 _CLICKS = {
     "gossip": "CMSG_GOSSIP_HELLO",
     "quest giver": "CMSG_QUESTGIVER_HELLO",
@@ -145,6 +143,8 @@ class Talk(Subject):
             tuple(Ware.read(row, item_name(row.entry)) for row in wares),
             tuple(Lesson.read(row, world.game.spell_name(row.spell)) for row in lessons),
             shown.get("menu", 0),
+            _KINDS[reply.name],
+            shown.get("text_id"),
         )
 
     async def _text(self, menu: Any) -> str:
