@@ -160,7 +160,7 @@ def test_triggers_show_joins_the_volume_the_rows_and_the_findings():
 
 def test_dbc_show_names_the_columns_that_it_knows():
     shown = wowprobe("dbc", "show", "map.DBC", "--id", 36, "--json").json()
-    assert shown["rows"] == [{"id": 36, "directory": "Mine", "type": 1, "name": "Mine"}]
+    assert shown["rows"] == [{"id": 36, "directory": "Mine", "type": 1, "name": "Mine", "zone": 0}]
 
 
 def test_dbc_show_guesses_the_kinds_of_any_other_table():

@@ -12,6 +12,7 @@ from wowprobe.client.world.movement.checker import Mode
 from wowprobe.client.world.movement.state import Gait
 from wowprobe.client.world.movement.travel import Travel
 from wowprobe.client.world.movement.walker import WalkEnd
+from wowprobe.client.world.npcs.taxis import Taxis
 from wowprobe.cores import Core
 from wowprobe.position import Point
 from wowprobe.triggers.latch import ExitLatch
@@ -31,6 +32,10 @@ class Controls:
     @property
     def gm(self) -> Gm:
         return Gm(self._bot)
+
+    @property
+    def taxis(self) -> Taxis:
+        return self._world.taxis
 
     @property
     def core(self) -> Core:

@@ -3,7 +3,9 @@
 Each call returns when the bot's state shows it, and raises ActionError if that did not come about.
 """
 
+import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from wowprobe.client.bot import Bot
 from wowprobe.cores import get_core
@@ -15,6 +17,13 @@ from wowprobe.protocol.fields import DISHONORED_RANKS
 _CLOSE = 0.1
 """Yards."""
 _POINTS_PER_RANK = 5000
+_WHERE = re.compile(r"Map: (\d+) .*?Zone: (\d+) .*?Area: (\d+) .*?X: (\S+) Y: (\S+) Z: (\S+)", re.S)
+
+
+class Whereabouts(NamedTuple):
+    position: Position
+    zone: int
+    area: int
 
 
 class Gm:
@@ -74,6 +83,17 @@ class Gm:
     async def go_to_spawn(self, guid: int) -> None:
         """To where the creature of this row of `creature` is now."""
         await self.run(self._commands.go_to_spawn.format(guid=guid))
+
+    async def where(self) -> Whereabouts:
+        """The server's own idea of where the bot is."""
+        said = await self._on_self(self._commands.where, lambda: True)
+        if not (found := _WHERE.search(said)):
+            raise IgnoredError(f"`{self._commands.where}` did not say where the bot is. {said}")
+        map, zone, area, x, y, z = found.groups()
+        return Whereabouts(Position(int(map), float(x), float(y), float(z)), int(zone), int(area))
+
+    async def know_taxi_nodes(self) -> None:
+        await self._on_self(self._commands.know_taxi_nodes, lambda: True)
 
     async def die(self) -> None:
         await self._on_self(self._commands.die, lambda: not self._bot.me.is_alive)
@@ -159,11 +179,12 @@ class Gm:
     def _mode(self, on: bool) -> str:
         return self._commands.gm.format(switch="on" if on else "off")
 
-    async def _on_self(self, command: str, has_worked: Callable[[], object]) -> None:
-        """Commands act on the selection, and some need one."""
+    async def _on_self(self, command: str, has_worked: Callable[[], object]) -> str:
+        """Commands act on the selection, and some need one. Returns what the server said."""
         me = self._bot.me
         if me.target_guid != me.guid:
             self._bot.send("CMSG_SET_SELECTION", guid=me.guid)
         said = " ".join(await self.run(command)) or "The server gave no reason."
         if not has_worked():
             raise IgnoredError(f"`{command}` had no effect. {said}")
+        return said

@@ -32,6 +32,7 @@ def describe(build: Build) -> Core:
             script_conditions=22,
         ),
         commands=traits.Commands(
+            know_taxi_nodes=".cheat taxi on",
             invulnerable=".cheat god on",
             reward_quest=".quest reward {quest}",
             run_scripts=".debug areatriggers",
@@ -68,6 +69,11 @@ def describe(build: Build) -> Core:
             swallowing_scripts=frozenset({"SmartTrigger"}),
             debug_line=r"You have reached areatrigger \d+",
             rest_timer=1.0,
+        ),
+        ghosts=traits.Ghosts(
+            ("area", "zone"),
+            graveyards_in_code=traits.Ghosts.graveyards_in_code | {1369, 1405},  # death knights'
+            zones_in_code=frozenset({4197}),
         ),
         warden=traits.Warden("set Warden.Enabled = 0 in worldserver.conf"),
         timing=traits.Timing(sight_on_request=True),

@@ -69,6 +69,7 @@ def describe(build: Build) -> Core:
         # classic's queue keeps a battle that has emptied, and invites the next players to it, who
         # then go nowhere. So one probe would break that battleground until a restart.
         battlegrounds=None,
+        ghosts=traits.Ghosts(("area", "zone", "map")),
         warden=traits.Warden("set Enable = 0 in anticheat.conf (Warden.Enable does nothing)"),
         # From tbc on, it looks around on every third update, and now and then skips a turn.
         timing=traits.Timing(updates_until_sight=build.pick(1, 4, 4)),

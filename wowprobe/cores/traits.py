@@ -88,6 +88,7 @@ class Commands:
     set_reputation: str = ".modify rep {faction} {value}"
     give_rank_points: str | None = None
     """To a character that has none. Its PvP rank follows at once."""
+    know_taxi_nodes: str = ".taxicheat on"
     invulnerable: str | None = None
     describe: str | None = None
     """Prints the server's own volume and row for a trigger."""
@@ -193,6 +194,18 @@ class Battlegrounds:
 
 
 @dataclass(frozen=True)
+class Ghosts:
+    """How the server chooses a graveyard."""
+
+    links: tuple[Literal["area", "zone", "map"], ...] = ("zone",)
+    """Whose rows count: those of the first that has a graveyard for the ghost's side."""
+    graveyards_in_code: frozenset[int] = frozenset({927, 969, 993})
+    """Whom they serve is in no table. These go to the side that wins a fight over them."""
+    zones_in_code: frozenset[int] = frozenset()
+    """Battlefields, which choose for themselves."""
+
+
+@dataclass(frozen=True)
 class Timing:
     several_queues: bool = False
     """Messages are sorted into queues, and GM commands run later, on the world thread."""
@@ -244,6 +257,7 @@ class Core:
     portals: Portals = field(repr=False)
     warden: Warden = field(repr=False)
     quests: QuestRules = field(default=QuestRules(), repr=False)
+    ghosts: Ghosts = field(default=Ghosts(), repr=False)
     timing: Timing = field(default=Timing(), repr=False)
     limits: Limits = field(default=Limits(), repr=False)
     battlegrounds: Battlegrounds | None = field(default=None, repr=False)

@@ -27,6 +27,7 @@ def describe(build: Build) -> Core:
             script_conditions=22,
         ),
         commands=traits.Commands(
+            know_taxi_nodes=".cheat taxi on",
             invulnerable=".cheat god on",
             reward_quest=".quest reward {quest}",
             accept_whispers=".whispers on",
@@ -63,6 +64,7 @@ def describe(build: Build) -> Core:
             swallowing_scripts=frozenset({"SmartTrigger"}),
             rest_timer=1.0,
         ),
+        ghosts=traits.Ghosts(zones_in_code=frozenset({4197})),
         warden=traits.Warden("set Warden.Enabled = 0 in worldserver.conf"),
         timing=traits.Timing(sight_on_request=True),
         limits=traits.Limits(character_screen=3, requests=100),

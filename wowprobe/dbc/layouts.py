@@ -43,7 +43,7 @@ def _layouts(fields: _PerBuild, /, **columns: tuple[_PerBuild, Kind]) -> tuple[L
     )
 
 
-def _named_places(fields: _PerBuild) -> tuple[Layout, ...]:
+def _named_places(fields: _PerBuild, **more: tuple[_PerBuild, Kind]) -> tuple[Layout, ...]:
     return _layouts(
         fields,
         id=(0, "int"),
@@ -52,6 +52,7 @@ def _named_places(fields: _PerBuild) -> tuple[Layout, ...]:
         y=(3, "float"),
         z=(4, "float"),
         name=(5, "localized"),
+        **more,
     )
 
 
@@ -75,6 +76,7 @@ LAYOUTS: Mapping[str, tuple[Layout, ...]] = {
         directory=(1, "text"),
         type=(2, "int"),
         name=((4, 4, 5), "localized"),
+        zone=((19, 27, 22), "int"),
     ),
     "areatable": _layouts(
         (25, 35, 36),
@@ -102,7 +104,10 @@ LAYOUTS: Mapping[str, tuple[Layout, ...]] = {
     "skillraceclassinfo": _layouts(
         8, id=(0, "int"), skill=(1, "int"), races=(2, "int"), classes=(3, "int"), flags=(4, "int")
     ),
-    "taxinodes": _named_places((16, 24, 24)),
+    "taxinodes": _named_places(
+        (16, 24, 24), horde_mount=((14, 22, 22), "int"), alliance_mount=((15, 23, 23), "int")
+    ),
+    "taxipath": _layouts(4, id=(0, "int"), start=(1, "int"), end=(2, "int"), fare=(3, "int")),
     "worldsafelocs": _named_places((14, 22, 22)),
 }
 """By the table's name in lower case; one layout for each build."""

@@ -82,6 +82,14 @@ class Terrain:
         self._tiles.move_to_end(key)
         return self._tiles[key]
 
+    def tiles(self, map: int) -> list[tuple[int, int]]:
+        """The row and column of each tile that this map has."""
+        keys = [(map, row, column) for row in range(64) for column in range(64)]
+        if not any(name.endswith(".map") for name in self._loose):
+            return [key[1:] for key in keys if self.file(key)]
+        names = {f"maps/{name}" for name in self._loose}
+        return [key[1:] for key in keys if not names.isdisjoint(_server_names(key))]
+
     def file(self, key: _Key) -> tuple[str, bytes] | None:
         """The name and content of the tile with this map, row and column."""
         map, row, column = key

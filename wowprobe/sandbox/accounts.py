@@ -62,6 +62,8 @@ class Character:
     """As an account's, for a core that counts by character."""
     accepts_whispers: bool = False
     """It matters only to a GM, on a core that filters their whispers."""
+    unit_flags: int = 0
+    taxi_nodes: set[int] = field(default_factory=set)
     is_dead: bool = False
     corpse: Position | None = None
     released_at: float = 0.0

@@ -20,6 +20,7 @@ def character_fields(who: Character, at: Fields) -> dict[int, int]:
         at.max_health: health,
         at.level: who.level,
         at.unit_bytes: who.race | who.class_ << 8 | who.gender << 16,
+        at.unit_flags: who.unit_flags,
         at.player_flags: who.flags,
         at.xp: who.xp,
         at.money: who.money,

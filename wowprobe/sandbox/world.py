@@ -7,6 +7,7 @@ from functools import cached_property
 
 from wowprobe.dbc import GameData
 from wowprobe.position import Position
+from wowprobe.sandbox.geography import Geography
 from wowprobe.sandbox.townsfolk import Talker, Trainer
 from wowprobe.serverdb.conditions import Need
 from wowprobe.serverdb.model import (
@@ -146,6 +147,9 @@ class World:
     """By quest. The giver deals in those that exist."""
     trainers: Mapping[int, Trainer] = field(default_factory=dict)
     talkers: Mapping[int, Talker] = field(default_factory=dict)
+    geography: Geography = field(default_factory=Geography)
+    travel_npcs: tuple[Npc, ...] = ()
+    """Flight masters and spirit healers."""
 
     @cached_property
     def npcs(self) -> Mapping[int, Npc]:
@@ -153,7 +157,9 @@ class World:
         vendors = (Npc(entry, v.name, v.position, "vendor") for entry, v in self.vendors.items())
         trainers = (Npc(e, t.name, t.position, "trainer") for e, t in self.trainers.items())
         talkers = (Npc(e, t.name, t.position, "gossip") for e, t in self.talkers.items())
-        return {npc.guid: npc for npc in (QUEST_GIVER, *vendors, *trainers, *talkers)}
+        return {
+            npc.guid: npc for npc in (QUEST_GIVER, *vendors, *trainers, *talkers, *self.travel_npcs)
+        }
 
     def ware(self, item: int) -> Ware | None:
         """The vendors' lists are all that the sandbox has for an item table."""

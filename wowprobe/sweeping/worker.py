@@ -21,6 +21,7 @@ from wowprobe.errors import (
 from wowprobe.protocol.builds import get_build
 from wowprobe.protocol.races import Class, Race
 from wowprobe.sweeping.characters import Pair, Wish
+from wowprobe.triggers.table import TriggerTable
 
 T = TypeVar("T")
 
@@ -52,7 +53,8 @@ class Worker:
         """Whether the character has gained something that no command takes away for sure."""
         self.acted_at = 0.0
         """When it last did what its check is about. The latest is blamed for a crash."""
-        self._access, self._options = access, login_options
+        # Unless a kind gives data, its bots send no trigger, wherever an NPC stands.
+        self._access, self._options = access, {"data": TriggerTable(()), **login_options}
         self._pair: Pair = _USUAL
         self._session: AsyncExitStack | None = None
         self._kept: dict[Callable[..., Any], Any] = {}

@@ -23,6 +23,7 @@ from wowprobe.client.world.movement.ride import Ride
 from wowprobe.client.world.movement.travel import Travel
 from wowprobe.client.world.movement.walker import Walker
 from wowprobe.client.world.npcs.quests import Quests
+from wowprobe.client.world.npcs.taxis import Taxis
 from wowprobe.client.world.npcs.trade import Npcs
 from wowprobe.client.world.objects.auras import Auras
 from wowprobe.client.world.objects.motion import Motion
@@ -70,6 +71,7 @@ class World:
         self.death = Death(self)
         self.npcs = Npcs(self)
         self.quests = Quests(self)
+        self.taxis = Taxis(self)
         self.group = Group(self)
         self.instances = Instances(self)
         self.channels = Channels(self)

@@ -45,6 +45,7 @@ _AZEROTHCORE = traits.Behaviour(
     ),
     commands=traits.Commands(
         levels={
+            "cheat taxi": 2,
             **dict.fromkeys(("account", "server info"), 0),
             **dict.fromkeys(("gm", "go trigger", "go xyz", "gps", "whispers"), 1),
             **dict.fromkeys(("additem", "aura", "die", "levelup", "revive", "unaura"), 2),

@@ -41,6 +41,7 @@ _TBC = traits.Behaviour(
     entry=_entry(raid=SILENCE, item=_NO_KEY, quest=_NO_KEY),
     commands=traits.Commands(
         levels={
+            "taxicheat": 1,
             **dict.fromkeys(("account", "server info"), 0),
             **dict.fromkeys(("announce", "debug areatriggers", "notify", "whispers"), 1),
             **dict.fromkeys(("go trigger", "go xyz", "gps", "modify money", "modify speed"), 1),

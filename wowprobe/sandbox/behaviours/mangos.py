@@ -56,6 +56,7 @@ _ZERO = traits.Behaviour(
     commands=traits.Commands(
         die_needs_selection=False,
         levels={
+            "taxicheat": 1,
             **dict.fromkeys(("account", "server info"), 0),
             **dict.fromkeys(("announce", "gm", "notify", "whispers"), 1),
             **dict.fromkeys(("go trigger", "go xyz", "gps", "modify money", "modify speed"), 1),

@@ -53,6 +53,7 @@ _TRINITYCORE = traits.Behaviour(
     commands=traits.Commands(
         players_speak_unknown=True,
         levels={
+            "cheat taxi": 3,
             "account": 0,
             **dict.fromkeys(("announce", "gm", "go xyz", "notify", "whispers"), 1),
             **dict.fromkeys(

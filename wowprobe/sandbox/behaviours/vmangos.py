@@ -31,6 +31,7 @@ _VMANGOS = traits.Behaviour(
         gm_level=4,
         die_needs_selection=False,
         levels={
+            "taxicheat": 2,
             **dict.fromkeys(("account", "server info"), 0),
             **dict.fromkeys(("gps", "whispers"), 1),
             **dict.fromkeys(("gm", "go trigger", "go xyz", "modify speed", "trigger"), 2),

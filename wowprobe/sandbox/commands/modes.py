@@ -52,8 +52,10 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "cheat god": _god,
     "cheat ignoretriggers": _cheat("ignoretriggers"),
     "cheat triggerpass": _cheat("triggerpass"),
+    "cheat taxi": _cheat("taxi"),
     "debug areatriggers": _debug_triggers,
     "gm": _gm,
     "gm unkillable": _god,
+    "taxicheat": _cheat("taxi"),
     "whispers": _whispers,
 }

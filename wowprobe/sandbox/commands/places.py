@@ -6,6 +6,7 @@ from collections.abc import Callable
 from wowprobe.position import WORLD_EDGE, Position
 from wowprobe.sandbox.commands.common import CommandError, reply, wording
 from wowprobe.sandbox.player import Player
+from wowprobe.sandbox.rules import flights
 from wowprobe.sandbox.rules.entry import travel
 from wowprobe.triggers.volume import AreaTrigger
 
@@ -14,6 +15,7 @@ def _go_xyz(player: Player, x: str, y: str, z: str, map: str | None = None) -> N
     here = player.position
     to = Position(here.map if map is None else int(map), float(x), float(y), float(z), here.facing)
     if to.map in player.realm.world.maps and all(abs(value) < WORLD_EDGE for value in to.point):
+        flights.end(player)
         travel(player, to)
     else:
         reply(player, wording(player).bad_place, x=to.x, y=to.y, map=to.map)
@@ -47,7 +49,9 @@ def _trigger(player: Player, trigger: str) -> None:
 def _gps(player: Player) -> None:
     at = player.position
     name = player.realm.world.maps[at.map].name
-    player.tell(f"Map: {at.map} ({name}) Zone: 0 (<unknown>) Area: 0 (<unknown>)")
+    area = player.realm.world.geography.area(at)
+    zone, id = (area.zone, area.id) if area else (0, 0)
+    player.tell(f"Map: {at.map} ({name}) Zone: {zone} (<unknown>) Area: {id} (<unknown>)")
     player.tell(f"X: {at.x:f} Y: {at.y:f} Z: {at.z:f} Orientation: {at.facing:f}")
 
 

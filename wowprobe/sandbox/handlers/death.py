@@ -1,4 +1,4 @@
-"""The sandbox's ghosts and corpses. It knows no graveyards: a ghost starts a short run away."""
+"""The sandbox's ghosts and corpses. Outside any area, a ghost starts a short run away."""
 
 from dataclasses import replace
 from typing import Any
@@ -12,6 +12,7 @@ from wowprobe.sandbox.world import ALLIANCE_START
 _RECLAIM_DELAY = 30.0
 _RECLAIM_RANGE = 39.0
 _GRAVEYARD_DISTANCE = 60.0
+_REACH = 5.0
 
 
 def _release(player: Player, name: str, request: Any) -> None:
@@ -24,7 +25,11 @@ def _release(player: Player, name: str, request: Any) -> None:
     near = _outside(player, who.corpse) or ALLIANCE_START
     if who.corpse.map in player.realm.settings.reviving_maps:
         revive(player)
-    player.teleport(replace(near, x=near.x + _GRAVEYARD_DISTANCE))
+    geography = player.realm.world.geography
+    if (area := geography.area(player.position)) is None:
+        player.teleport(replace(near, x=near.x + _GRAVEYARD_DISTANCE))
+    elif graveyard := geography.graveyards.get((area.id, player.team)):
+        player.teleport(graveyard)
 
 
 def _outside(player: Player, place: Position) -> Position | None:
@@ -56,7 +61,14 @@ def _reclaim(player: Player, name: str, request: Any) -> None:
         revive(player)
 
 
+def _heal(player: Player, name: str, request: Any) -> None:
+    npc = player.realm.world.npcs.get(request.guid)
+    if npc and npc.role == "spirit healer" and npc.position.distance_to(player.position) <= _REACH:
+        revive(player)
+
+
 HANDLERS = {
+    "CMSG_SPIRIT_HEALER_ACTIVATE": _heal,
     "CMSG_REPOP_REQUEST": _release,
     "MSG_CORPSE_QUERY": _find,
     "CMSG_RECLAIM_CORPSE": _reclaim,

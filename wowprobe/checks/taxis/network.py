@@ -1,0 +1,101 @@
+"""Which node each flight master serves, for which side, and where it flies to."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from wowprobe.checks.inputs import Inputs
+from wowprobe.checks.visits import Factions
+from wowprobe.dbc import GameData
+from wowprobe.dbc.table import Table
+from wowprobe.errors import InputError
+from wowprobe.position import Position
+from wowprobe.serverdb.creatures import Npc
+from wowprobe.serverdb.model import Origin, Team
+from wowprobe.serverdb.taxis import Node, TaxiPath, Taxis
+
+NEAR = 100.0
+"""Yards. A flight master or a landing that is further from a node is somewhere else."""
+_TEAMS: tuple[Team, ...] = ("alliance", "horde")
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    path: TaxiPath
+    start: Node
+    end: Node
+    team: Team
+    has_mount: bool
+    """Whether the start's mount for that side is a creature that exists."""
+
+
+@dataclass(frozen=True, slots=True)
+class Master:
+    npc: Npc
+    """With the spawns at this node only."""
+    is_coded: bool
+    team: Team | None
+    node: Node | None
+    """None if no node of its side is near."""
+    routes: tuple[Route, ...]
+
+
+class Network:
+    def __init__(self, inputs: Inputs, tables: Taxis, factions: Factions) -> None:
+        own = dict(_nodes(_table(inputs, "TaxiNodes"))) if tables.nodes is None else tables.nodes
+        self.nodes: Mapping[int, Node] = {**own, **tables.more_nodes}
+        table = _table(inputs, "TaxiPath")
+        paths = {row["id"]: TaxiPath(**row, origin=Origin(table.where)) for row in table}
+        ordered = sorted({**paths, **tables.more_paths}.items())
+        self._paths = {(path.start, path.end): path for _, path in ordered}  # the last one counts
+        self._creatures, self._coded = tables.creatures, tables.coded
+        self.masters = {
+            entry: self._master(npc, factions.team(npc.faction))
+            for entry, npc in tables.masters.items()
+        }
+
+    def name(self, node: int) -> str:
+        return str(self.nodes.get(node) or f"node {node}")
+
+    def _master(self, npc: Npc, side: Team | None) -> Master:
+        teams, is_coded = (side,) if side else _TEAMS, npc.entry in self._coded
+        if npc.position is None or not (node := self._node_at(npc.position, teams)):
+            return Master(npc, is_coded, side, None, ())
+        here = (spawn for spawn in npc.spawns if self._node_at(spawn.position, teams) is node)
+        served = [team for team in teams if node.mount(team)]
+        routes = sorted(self._routes(node, served), key=lambda route: (route.team, route.end.id))
+        return Master(replace(npc, spawns=tuple(here)), is_coded, served[0], node, tuple(routes))
+
+    def _node_at(self, place: Position, teams: tuple[Team, ...]) -> Node | None:
+        """Servers take the nearest node with a mount for the player's side."""
+        near = (
+            node
+            for _, node in sorted(self.nodes.items())
+            if any(map(node.mount, teams)) and place.distance_to(node.position) <= NEAR
+        )
+        return min(near, key=lambda node: place.distance_to(node.position), default=None)
+
+    def _routes(self, start: Node, teams: list[Team]) -> Iterator[Route]:
+        """A player can learn only the nodes that have a mount for its side."""
+        for path in self._paths.values():
+            end = self.nodes.get(path.end)
+            if path.start != start.id or end is None or end is start:
+                continue
+            if team := next(filter(end.mount, teams), None):
+                yield Route(path, start, end, team, start.mount(team) in self._creatures)
+
+
+def _table(inputs: Inputs, name: str) -> Table:
+    table = inputs.data.table(name) if isinstance(inputs.data, GameData) else None
+    if table is None:
+        raise InputError(
+            f"A sweep of taxis needs {name}.dbc. Give --data the game's folder or the server's"
+            " data folder."
+        )
+    return table
+
+
+def _nodes(table: Table) -> Iterator[tuple[int, Node]]:
+    for row in table:
+        place, origin = Position(row["map"], row["x"], row["y"], row["z"]), Origin(table.where)
+        mounts = row["horde_mount"], row["alliance_mount"]
+        yield row["id"], Node(row["id"], row["name"], place, *mounts, origin)
