@@ -165,7 +165,7 @@ async def test_a_level_gate_that_is_raised_fails_those_who_should_pass(known, ch
     failed = {(DEADMINES, "at-level"), (ZUL_GURUB, "raid")}
     if CORE in WRATH_CORES:  # where a ghost is no GM
         failed |= {(DEADMINES, "ghost-inside"), (ZUL_GURUB, "ghost-inside")}
-    if known.comes_before("level", "raid"):
+    if known.comes_before("level", "raid") and not known.core.portals.gates["raid"].row_text:
         failed |= {(ZUL_GURUB, "no-raid")}
     results = await sweep(known, DEADMINES, ZUL_GURUB)
     assert trouble(results) == dict.fromkeys(failed, "unexpected-gate")

@@ -174,6 +174,8 @@ def _other_outcome(
     no_level_gate = expected.gates == {"level"} and level_is_lower
     let_through = seen.outcome == "teleported" or no_level_gate or a_later_gate
     stricter = stricter_entrances(probe.trigger, known)
+    holds_gm = "condition" in known.core.portals.gm_is_held_by and probe.expects("teleported")
+    meets_conditions = not setup.gm or holds_gm
     if "refused" in expected.outcomes and let_through:
         text = "A gate that should keep this character out is missing."
         if view and no_level_gate:
@@ -200,7 +202,7 @@ def _other_outcome(
         yield Cause("unexpected-gate", EFFECT, text)
     elif seen.outcome != "silent":
         yield Cause("other-effect", EFFECT, "Another row or a script is bound to this trigger.")
-    elif not setup.gm and "battleground" not in expected.outcomes:
+    elif meets_conditions and "battleground" not in expected.outcomes:
         text = "A condition with no message may stand here: the server then refuses in silence."
         yield Cause("silent-gate", EFFECT, text)
     elif expected.outcomes == ("quest-credit",):
