@@ -39,7 +39,7 @@ def test_a_line_and_a_table_give_the_same_action(line, data, action):
         ({"sya": "x"}, "Did you mean 'say'"),
         ({"say": "x", "wait": 1}, "cannot both"),
         ({"say": "x", "to": "y"}, "no key 'to'"),
-        ({"say": 5}, "Expected `str`"),
+        ({"say": 5}, "put its value in quotes"),
         ({"say": "x" * 256}, "255 bytes"),
         ({"whisper": "x"}, "`to`"),
         ({"command": ".a\n.b"}, "line break"),

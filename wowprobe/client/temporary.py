@@ -47,6 +47,10 @@ class Access:
         }
 
 
+NO_DATA = TriggerTable(())
+"""For a bot that is meant to set nothing off. Unlike None, it brings no warning."""
+
+
 def numbered(account: str, bots: int | None) -> list[str]:
     """NAME1 to NAMEN; or, if no number is given, NAME itself."""
     return [account] if bots is None else [f"{account}{n}" for n in range(1, bots + 1)]
@@ -59,8 +63,7 @@ async def temporary_bot(access: Access, account: str, **options: Any) -> AsyncIt
     options = {"race": "human", **access.options, **options}
     if not await _delete_leftover(access, account):
         # AzerothCore keeps a dropped character in the world for a minute. A login takes it over.
-        empty = TriggerTable(())
-        async with login(*who, character=name, data=empty, **access.options) as bot:
+        async with login(*who, character=name, data=NO_DATA, **access.options) as bot:
             await _log_out(bot, wait=True)
         if not await _delete_leftover(access, account):
             raise LoginRefusedError(

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from wowprobe.client.bot import Bot
 from wowprobe.client.controls import Controls
-from wowprobe.client.temporary import Access, temporary_bot
+from wowprobe.client.temporary import NO_DATA, Access, temporary_bot
 from wowprobe.cores import Core
 from wowprobe.errors import (
     ActionError,
@@ -21,7 +21,6 @@ from wowprobe.errors import (
 from wowprobe.protocol.builds import get_build
 from wowprobe.protocol.races import Class, Race
 from wowprobe.sweeping.characters import Pair, Wish
-from wowprobe.triggers.table import TriggerTable
 
 T = TypeVar("T")
 
@@ -53,8 +52,8 @@ class Worker:
         """Whether the character has gained something that no command takes away for sure."""
         self.acted_at = 0.0
         """When it last did what its check is about. The latest is blamed for a crash."""
-        # Unless a kind gives data, its bots send no trigger, wherever an NPC stands.
-        self._access, self._options = access, {"data": TriggerTable(()), **login_options}
+        # Unless a kind gives data, its bots set nothing off, wherever an NPC stands.
+        self._access, self._options = access, {"data": NO_DATA, **login_options}
         self._pair: Pair = _USUAL
         self._session: AsyncExitStack | None = None
         self._kept: dict[Callable[..., Any], Any] = {}
