@@ -45,6 +45,15 @@ class Factions:
             with suppress(ActionError):  # most factions have no reputation
                 await worker.gm.set_reputation(faction, 0)
 
+    def why_discounted(self, template: int) -> str:
+        """For a skip: prices that are all down by what reputation gives are no fault."""
+        if self.knows(template):
+            return "It gives the bot a discount, which `.modify rep` did not take away."
+        return (
+            "It gives the bot a discount. Give --data a folder with FactionTemplate.dbc, to try it"
+            " at neutral."
+        )
+
     def _enemies(self, template: int) -> int:
         return self._templates[template].enemies if self.knows(template) else 0
 

@@ -173,7 +173,8 @@ class Gm:
         await self._on_self(command.format(points=points), lambda: self.rank == rank)
 
     async def set_reputation(self, faction: int, value: int) -> None:
-        command = self._commands.set_reputation.format(faction=faction, value=value)
+        """AzerothCore takes 0 for a typing error, so 1 stands for it."""
+        command = self._commands.set_reputation.format(faction=faction, value=value or 1)
         await self._on_self(command, lambda: True)
 
     def _mode(self, on: bool) -> str:

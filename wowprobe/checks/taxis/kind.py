@@ -159,11 +159,8 @@ class TaxiKind(Kind[TaxiCheck]):
         seen = {"the fare": paid}
         if not (fault := judge.fare_fault(route, paid)):
             return Result(check, "passed", f"Paid {paid} copper to {route.end}.", seen=seen)
-        if judge.is_discounted(route, paid) and not self._factions.knows(master.npc.faction):
-            raise cannot(
-                "It gives the bot a discount. Give --data a folder with FactionTemplate.dbc, to"
-                " try it at neutral."
-            )
+        if judge.is_discounted(route, paid):
+            raise cannot(self._factions.why_discounted(master.npc.faction))
         return _failed(check, fault, seen)
 
 

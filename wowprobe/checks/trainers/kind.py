@@ -115,8 +115,8 @@ class TrainerKind(NpcKind[Trainer, Lessons]):
             pairs = judge.paired(trainer, lessons)
             prices = [(lesson.price, course.price) for lesson, course in pairs]
             is_off = any(asked != full for asked, full in prices) and npcs.is_discount(prices)
-            if is_off and not self.factions.knows(creature.faction):
-                raise cannot(f"It gives the bot a discount. {npcs.AT_NEUTRAL}")
+            if is_off:
+                raise cannot(self.factions.why_discounted(creature.faction))
         common = self._common(check, trainer, lessons)
         seen = {f"the price of spell {course.id}": lesson.price for lesson, course in common}
         text = f"The prices and levels of {counted(len(pairs), 'lesson')} are the tables'."

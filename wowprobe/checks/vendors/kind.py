@@ -46,9 +46,8 @@ class VendorKind(NpcKind[Vendor, tuple[Ware, ...]]):
         if any(judge.price_faults(pairs)):
             creature, wares = await self.open_at_neutral(worker, vendor.npc)
             pairs = judge.priced(vendor, wares)
-            is_off = any(judge.price_faults(pairs)) and judge.is_discounted(pairs)
-            if is_off and not self.factions.knows(creature.faction):
-                raise cannot(f"It gives the bot a discount. {npcs.AT_NEUTRAL}")
+            if any(judge.price_faults(pairs)) and judge.is_discounted(pairs):
+                raise cannot(self.factions.why_discounted(creature.faction))
         seen = {f"the price of item {w.entry}": w.price for w, o in pairs if not o.is_conditional}
         text = f"The prices of {counted(len(pairs), 'ware')} are the tables'."
         return judged(check, judge.price_faults(pairs), text, seen)
