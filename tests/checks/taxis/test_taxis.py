@@ -128,10 +128,12 @@ async def test_silence_fails_only_if_its_side_is_known(sweep, tmp_path, monkeypa
     assert (await sweep())["map"] == ("failed", "no-map")
 
 
-async def test_a_discount_fails_only_if_the_bot_can_be_made_neutral(realm, sweep, tmp_path):
+async def test_a_discount_is_no_wrong_fare_even_where_the_bot_should_be_neutral(realm, sweep, tmp_path):
     serve(realm, fares={(1, 2): 90})
     assert (await sweep(cases=["fare"]))["fare-2"] == SKIP
     factions(tmp_path)
+    assert (await sweep(cases=["fare"]))["fare-2"] == SKIP
+    serve(realm, fares={(1, 2): 70})
     assert (await sweep(cases=["fare"]))["fare-2"] == ("failed", "wrong-fare")
 
 
