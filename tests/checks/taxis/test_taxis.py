@@ -128,7 +128,9 @@ async def test_silence_fails_only_if_its_side_is_known(sweep, tmp_path, monkeypa
     assert (await sweep())["map"] == ("failed", "no-map")
 
 
-async def test_a_discount_is_no_wrong_fare_even_where_the_bot_should_be_neutral(realm, sweep, tmp_path):
+async def test_a_discount_is_no_wrong_fare_even_where_the_bot_should_be_neutral(
+    realm, sweep, tmp_path
+):
     serve(realm, fares={(1, 2): 90})
     assert (await sweep(cases=["fare"]))["fare-2"] == SKIP
     factions(tmp_path)
