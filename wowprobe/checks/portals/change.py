@@ -81,11 +81,15 @@ def _stricter(probe: Probe, before: Knowledge, after: Knowledge) -> Probe:
             return replace(expected, tolerance=_EXACT)
         says_row = expected.gates and all(g in gates and gates[g].row_text for g in expected.gates)
         if says_row and new.message != old.message:
-            words = max(re.split(r"%\w", new.message), key=len).strip()
-            return replace(expected, message=words or None)
+            return replace(expected, message=_fixed_words(new.message) or None)
         return expected
 
     return replace(probe, expectations=tuple(map(stricter, probe.expectations)))
+
+
+def _fixed_words(message: str) -> str:
+    """The longest part of a row's message into which the server puts no number."""
+    return max(re.split(r"%\w", message), key=len).strip()
 
 
 def _now_kept_out(old: Sequence[Probe], new: Sequence[Probe], after: Knowledge) -> Iterator[Probe]:
@@ -129,7 +133,7 @@ def _explains(known: Knowledge, probe: Probe, seen: Observation) -> bool:
         is_there = seen.landed.distance_to(row.target) <= _EXACT
         return is_there and not is_turned(seen.landed.facing, row.target.facing)
     if seen.outcome == "refused":
-        words = max(re.split(r"%\w", door.message), key=len).strip()
+        words = _fixed_words(door.message)
         wants_words = any(expected.message for expected in probe.expectations)
         return kept_out and (not wants_words or words in (seen.text or ""))
     if seen.outcome == "silent":

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from wowprobe.checks.npcs import cannot, is_discount
 from wowprobe.checks.taxis.network import NEAR, Master, Network, Route
 from wowprobe.checks.visits import Factions
 from wowprobe.client.world.npcs.taxis import TOO_FAR, FlightMap
@@ -9,20 +10,14 @@ from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.errors import ActionError, RefusedError
 from wowprobe.position import Position
 from wowprobe.serverdb.model import Origin
-from wowprobe.sweeping.worker import SetupError
 
 _SAME_ROWS = "Does the server have the same rows?"
-_DISCOUNTS = (0.95, 0.9, 0.85, 0.8)
 
 
 class Fault(NamedTuple):
     code: str
     text: str
     origin: Origin
-
-
-def cannot(why: str) -> SetupError:
-    return SetupError("cannot-try", why, by_design=True)
 
 
 def map_fault(master: Master, shown: FlightMap, network: Network) -> Fault | None:
@@ -91,7 +86,7 @@ def fare_fault(route: Route, paid: int) -> Fault | None:
 
 
 def is_discounted(route: Route, paid: int) -> bool:
-    return any(abs(route.path.fare * share - paid) <= 1 for share in _DISCOUNTS)
+    return is_discount([(paid, route.path.fare)])
 
 
 def landing_fault(route: Route, landed: Position | None) -> Fault | None:

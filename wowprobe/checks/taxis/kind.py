@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from wowprobe.checks.inputs import Inputs
+from wowprobe.checks.npcs import cannot
 from wowprobe.checks.taxis import judge
-from wowprobe.checks.taxis.judge import Fault, cannot
+from wowprobe.checks.taxis.judge import Fault
 from wowprobe.checks.taxis.network import NEAR, Master, Network, Route
 from wowprobe.checks.taxis.passenger import Passenger
 from wowprobe.checks.visits import Factions, why_unvisitable
