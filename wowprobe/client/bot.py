@@ -37,6 +37,7 @@ class Bot:
         self.spells = world.spells
         self.combat = world.combat
         self.loot = world.loot
+        self.locks = world.locks
         self.death = world.death
         self.npcs = world.npcs
         self.quests = world.quests

@@ -9,6 +9,7 @@ from wowprobe.client.world.character.combat import Combat
 from wowprobe.client.world.character.death import Death
 from wowprobe.client.world.character.instances import Instances
 from wowprobe.client.world.character.inventory import Inventory
+from wowprobe.client.world.character.locks import Locks
 from wowprobe.client.world.character.loot import Loot
 from wowprobe.client.world.character.me import Me
 from wowprobe.client.world.character.reputation import Reputation
@@ -68,6 +69,7 @@ class World:
         self.spells = Spells(self)
         self.combat = Combat(self)
         self.loot = Loot(self)
+        self.locks = Locks(self)
         self.death = Death(self)
         self.npcs = Npcs(self)
         self.quests = Quests(self)

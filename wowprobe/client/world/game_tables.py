@@ -66,6 +66,15 @@ class GameTables:
             if index >= 0
         }
 
+    @cached_property
+    def locks(self) -> Mapping[int, tuple[tuple[int, int], ...]]:
+        """Each way to open a lock: its kind, and the item, lock type or spell that it takes."""
+        rows = self._rows("Lock", 33, *(Column(field, "int") for field in range(1, 17)))
+        return {
+            id: tuple(way for way in zip(rest[:8], rest[8:], strict=True) if all(way))
+            for id, *rest in rows
+        }
+
     def spell_name(self, spell: int) -> str | None:
         row = self.spells.get(spell)
         return row.name if row else None

@@ -53,7 +53,9 @@ def declare(m: Codec, b: Build) -> None:
     m.client("CMSG_CREATURE_QUERY", 0x060, "entry" / U32, "guid" / zero(GUID))
     m.server("SMSG_CREATURE_QUERY_RESPONSE", 0x061, *_if_known(*name, "title" / TEXT))
     m.client("CMSG_GAMEOBJECT_QUERY", 0x05E, "entry" / U32, "guid" / zero(GUID))
-    m.server("SMSG_GAMEOBJECT_QUERY_RESPONSE", 0x05F, *_if_known(*words("type display"), *name))
+    data = ("captions" / Array(b.pick(1, 3, 3), TEXT), "data" / Array(6, U32))
+    game_object = _if_known(*words("type display"), *name, *data)
+    m.server("SMSG_GAMEOBJECT_QUERY_RESPONSE", 0x05F, *game_object)
     m.client(
         "CMSG_ITEM_QUERY_SINGLE", 0x056, "entry" / U32, *only(not b.expansion, "guid" / zero(GUID))
     )
@@ -61,3 +63,5 @@ def declare(m: Codec, b: Build) -> None:
 
     m.client("CMSG_SET_SELECTION", 0x13D, "guid" / GUID)
     m.client("CMSG_GAMEOBJ_USE", 0x0B1, "guid" / GUID)
+    if b.pick(False, False, True):
+        m.client("CMSG_GAMEOBJ_REPORT_USE", 0x481, "guid" / GUID)

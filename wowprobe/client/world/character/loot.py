@@ -7,6 +7,7 @@ from wowprobe.client.requests import always, cannot
 from wowprobe.client.world.character.reach import why_silent
 from wowprobe.client.world.objects.sight import Target, guid_of
 from wowprobe.client.world.subject import Subject, handles
+from wowprobe.errors import IgnoredError
 from wowprobe.protocol import reasons
 from wowprobe.protocol.guid import Guid
 
@@ -40,12 +41,11 @@ class Loot(Subject):
         """What is left in the open window. A spell that opens a chest opens it too."""
 
     async def open(self, source: Target) -> Spoils:
-        """A corpse within reach, or an item of the bot's that holds something."""
+        """A corpse or a chest within reach, or an item of the bot's that holds something."""
         guid = Guid(guid_of(source))
+        if guid.kind == "game object":
+            return await self._open_chest(guid)
         name = self._world.objects.get(guid) or repr(guid)
-
-        def refusal(loot: Any) -> reasons.Reason | None:
-            return None if loot.kind else reasons.LOOT.of(self._session.build, loot.reason)
 
         def turned_away(message: Any) -> reasons.Reason | None:
             why = why_silent(self._world, guid) or "it has no loot for the bot"
@@ -56,7 +56,7 @@ class Loot(Subject):
             bag, slot = self._world.inventory.place_of(guid)
             request, fields = "CMSG_OPEN_ITEM", {"bag": bag, "slot": slot}
         await self.close()
-        refusals = {_OPENED: refusal, _CLOSED: turned_away, **self._world.inventory.refusals}
+        refusals = {_OPENED: self._refusal, _CLOSED: turned_away, **self._world.inventory.refusals}
         reply = await self._world.requests.ask(
             f"loot {name}", request, fields, {_OPENED: always}, refusals=refusals
         )
@@ -96,6 +96,22 @@ class Loot(Subject):
             if self._session.error is None:
                 await self.close()
         return replace(spoils, drops=free)
+
+    async def _open_chest(self, guid: Guid) -> Spoils:
+        world = self._world
+        chest = world.objects.seen(guid, "loot")
+        await self.close()
+        with world.requests.watching(f"loot {chest}", {}, {_OPENED: self._refusal}) as refusal:
+            cast = await world.locks.open(chest)
+            if refusal.done():
+                refusal.result()
+        if self.window is None:
+            why = "it opened no loot window" if cast else "it has no lock, and a click gave no loot"
+            raise IgnoredError(f"Cannot loot {chest}: {why_silent(world, guid) or why}.")
+        return self.window
+
+    def _refusal(self, loot: Any) -> reasons.Reason | None:
+        return None if loot.kind else reasons.LOOT.of(self._session.build, loot.reason)
 
     def _open_window(self) -> Spoils:
         if self.window is None:

@@ -18,6 +18,14 @@ _OBJECT_TYPES = (
     *("ship", "duel flag", "fishing bobber", "ritual", "mailbox", "auction house", "guard post"),
     *("spell caster", "meeting stone", "flag stand", "fishing hole", "dropped flag"),
 )
+_LOCK_AT = {
+    **dict.fromkeys(("quest giver", "chest", "trap", "goober", "area damage", "camera"), 0),
+    "flag stand": 0,
+    "dropped flag": 0,
+    "door": 1,
+    "button": 1,
+}
+"""Which of a template's data is its lock."""
 _ON_USE = (0, 5)
 _GAME_OBJECT = 0x80000000
 
@@ -39,10 +47,13 @@ class CreatureInfo(NamedTuple):
 class GameObjectInfo(NamedTuple):
     name: str
     type: str
+    lock: int
+    """A row of Lock.dbc, or 0."""
 
     @classmethod
     def read(cls, info: Any) -> "GameObjectInfo":
-        return cls(info.name, word_for(_OBJECT_TYPES, info.type, "type"))
+        kind = word_for(_OBJECT_TYPES, info.type, "type")
+        return cls(info.name, kind, info.data[_LOCK_AT[kind]] if kind in _LOCK_AT else 0)
 
 
 @dataclass(frozen=True, slots=True)
