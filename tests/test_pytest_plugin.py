@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+from tests.checks.vendors.test_vendors import RAKE, SCHEMAS, WORLD
 from tests.support.realm import served
 
 SCRIPT = """
@@ -18,8 +19,12 @@ async def test_broken(probe):
     await probe(90005)
 
 @pytest.mark.wow_server
-def test_needs_a_server():
-    pass
+async def test_needs_a_server(sweep):
+    results = await sweep("vendors", "Grocer Gravel", cases="prices")
+    assert [(r.case, r.allowed) for r in results] == [("list", "No rakes"), ("prices", None)]
+
+async def test_vendors_in_the_sandbox(sweep):
+    await sweep("vendors")
 """
 
 
@@ -31,12 +36,18 @@ def run_pytest(folder, script, *options):
 
 def test_the_fixtures_use_the_sandbox_and_a_failure_explains_itself(tmp_path):
     out = run_pytest(tmp_path, SCRIPT)
-    assert "1 failed, 2 passed, 1 skipped" in out
+    assert "2 failed, 2 passed, 1 skipped" in out
+    assert "A sweep of vendors needs a real server" in out
     assert "volume-drift" in out
 
 
 def test_the_fixtures_use_a_named_server_and_leave_no_character(tmp_path, monkeypatch):
     monkeypatch.setenv("WOWPROBE_PASSWORD", "other")
+    world = WORLD.format(*SCHEMAS["vmangos"], flag=4) + RAKE.format(0, 0, 0)
+    (tmp_path / "world.sql").write_text(world)
+    (tmp_path / "wowprobe.toml").write_text(
+        'tables = "world.sql"\n[[sweep.allow]]\nkind = "vendors"\nid = 90002\nreason = "No rakes"'
+    )
     with served(password="other") as realm:
         options = (f"--wow-server={realm.address}", "--wow-account=ci", "-k", "bots or server")
         assert "2 passed" in run_pytest(tmp_path, SCRIPT, *options)

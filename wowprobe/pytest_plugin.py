@@ -1,4 +1,4 @@
-"""The `bot`, `bots` and `probe` fixtures. The rest of wowprobe loads only when a test uses one."""
+"""The `bot`, `bots`, `probe` and `sweep` fixtures. The rest loads only when a test uses one."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack
@@ -64,7 +64,8 @@ def _wow_inputs(pytestconfig: pytest.Config) -> "tuple[Settings, Inputs]":
     try:
         settings = load_settings(config and Path(config), **flags)
         inputs = Inputs.from_settings(settings)
-        inputs.tables(PORTALS)  # so that a fault in them is reported once
+        if not flags["server"]:
+            inputs.tables(PORTALS)  # the sandbox serves them, and a fault is reported once
         return settings, inputs
     except WowprobeError as error:
         problem = str(error)
@@ -83,7 +84,8 @@ async def _wow_testbed(
 
     settings, inputs = _wow_inputs
     async with AsyncExitStack() as stack:
-        if pytestconfig.getoption("wow_server"):
+        is_sandbox = not pytestconfig.getoption("wow_server")
+        if not is_sandbox:
             if not settings.password:
                 pytest.fail("wowprobe: set WOWPROBE_PASSWORD for --wow-server.", pytrace=False)
             access = Access.from_settings(settings, settings.password)
@@ -95,7 +97,8 @@ async def _wow_testbed(
             inputs = Inputs.from_sandbox(realm, data)
         worker = getattr(pytestconfig, "workerinput", {}).get("workerid", "gw0")  # pytest-xdist
         first = 1 + int(worker.removeprefix("gw")) * _ACCOUNTS_PER_WORKER
-        yield Testbed(stack, access, settings.account or "probe", inputs, first)
+        account, allow = settings.account or "probe", settings.known_faults
+        yield Testbed(stack, access, account, inputs, first, allow=allow, is_sandbox=is_sandbox)
 
 
 @_async_fixture
@@ -114,3 +117,9 @@ async def bots(_wow_testbed: "Testbed") -> Any:
 async def probe(_wow_testbed: "Testbed") -> Any:
     """`await probe(542)`, or `await probe(78, level=9, expect="refused")`. Fails with the cause."""
     return _wow_testbed.probe
+
+
+@_async_fixture
+async def sweep(_wow_testbed: "Testbed") -> Any:
+    """`await sweep("quests", 783)`, or `await sweep("vendors", zones=["Westfall"], bots=4)`."""
+    return _wow_testbed.sweep

@@ -36,6 +36,7 @@ def test_ctl_drives_a_daemon_and_sigterm_logs_out(tmp_path):
                 assert ctl("do", "bot1", "walk", -618, -4251, 38.7, "--json").json()["x"] == -618
                 assert [ctl("probe", id).code for id in (542, 90005)] == [0, 1]
                 assert "volume has drifted" in ctl("results", "latest").out
+                assert "Give --tables" in ctl("sweep", "quests", 783).err
                 assert (ctl("state", "nobody").code, ctl("bots", token="wrong").code) == (2, 3)
             finally:
                 process.terminate()

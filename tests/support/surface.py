@@ -84,7 +84,8 @@ def _pytest():
     yield from (f"pytest marker {name}" for name in re.findall(r'"markers", "(\w+)', source))
     fixtures = re.findall(r"fixture.*\n(?:async )?def ([a-z]\w*)", source)
     yield from (f"pytest fixture {name}" for name in fixtures)
-    yield from (f"pytest fixture {f.__name__}{_call(f)}" for f in (Testbed.bots, Testbed.probe))
+    called = (Testbed.bots, Testbed.probe, Testbed.sweep)
+    yield from (f"pytest fixture {f.__name__}{_call(f)}" for f in called)
 
 
 def commands(command=None, path="wowprobe"):

@@ -47,11 +47,11 @@ class Options:
 
 
 def make_kind(name: str, inputs: Inputs) -> Kind[Any]:
-    kind: Kind[Any] = import_module(f"wowprobe.checks.{_kind_name(name)}").make(inputs)
+    kind: Kind[Any] = import_module(f"wowprobe.checks.{kind_name(name)}").make(inputs)
     return kind
 
 
-def _kind_name(typed: str) -> str:
+def kind_name(typed: str) -> str:
     if (name := typed.strip().lower()) not in KINDS:
         raise InputError(f"Unknown kind of sweep {typed!r}. {suggestion(name, KINDS)}")
     return name
@@ -84,7 +84,7 @@ class Run:
         self._before = baselines.load(options.baseline) if options.baseline else []
         suite = options.suite or ()
         entries = kind.read_suite(suite) if isinstance(suite, str | PathLike) else suite
-        self._known_faults = [f for f in options.allow if _kind_name(f.kind) == kind.name]
+        self._known_faults = [f for f in options.allow if kind_name(f.kind) == kind.name]
         given = _ids(options.ids, kind)
         choice = Choice(given, options.cases, options.every, entries, self._before, options.explain)
         choice = replace(choice, server_wide=options.server_wide)

@@ -1,18 +1,23 @@
-"""What the pytest fixtures hand out: fresh bots and probes, on numbered accounts."""
+"""What the pytest fixtures hand out: fresh bots, probes and sweeps, on numbered accounts."""
 
 import asyncio
+from collections.abc import Collection, Sequence
 from contextlib import AsyncExitStack
 from itertools import count
 from typing import Any
 
 from wowprobe.checks.inputs import Inputs
-from wowprobe.checks.run import Options, Run
+from wowprobe.checks.run import Options, Run, kind_name
 from wowprobe.client.bot import Bot
 from wowprobe.client.temporary import Access, temporary_bot
+from wowprobe.config.allow import KnownFault
+from wowprobe.config.daemon import MAX_BOTS
 from wowprobe.config.suite import SuiteEntry
 from wowprobe.config.toml import convert
 from wowprobe.errors import InputError
+from wowprobe.files import StrPath
 from wowprobe.sweeping.model import Result
+from wowprobe.sweeping.selection import Selection
 from wowprobe.text import printable
 
 
@@ -22,9 +27,18 @@ class Testbed:
     __test__ = False
 
     def __init__(
-        self, stack: AsyncExitStack, access: Access, account: str, inputs: Inputs, first: int = 1
+        self,
+        stack: AsyncExitStack,
+        access: Access,
+        account: str,
+        inputs: Inputs,
+        first: int = 1,
+        *,
+        allow: Sequence[KnownFault] = (),
+        is_sandbox: bool = False,
     ) -> None:
         self._stack, self._access, self._inputs = stack, access, inputs
+        self._allow, self._is_sandbox = allow, is_sandbox
         self._accounts = (f"{account}{number}" for number in count(first))
         self._for_checks: list[str] = []
 
@@ -53,9 +67,51 @@ class Testbed:
             raise InputError(f"{', '.join(entry)} goes with the id of a trigger.")
         suite = [convert({"trigger": id, **entry}, SuiteEntry, "probe()") for id in ids if entry]
         run = Run("portals", self._inputs, Options(ids, [e.name for e in suite], suite=suite))
-        while len(self._for_checks) < max((each.accounts for each in run.checks), default=1):
+        return await self._judge(run, 1, check)
+
+    async def sweep(
+        self,
+        kind: str,
+        *ids: int | str,
+        check: bool = True,
+        bots: int = 1,
+        cases: Collection[str] = (),
+        zones: Collection[str] = (),
+        sample: int | None = None,
+        seed: int = 0,
+        baseline: StrPath | None = None,
+        recordings: StrPath | None = None,
+        server_wide: bool = False,
+    ) -> list[Result[Any]]:
+        """Sweep these subjects, or all of the tables. Keywords are those of `wowprobe.sweep`.
+
+        Unless `check` is off, a failure that the config does not allow raises AssertionError.
+        """
+        if self._is_sandbox and kind_name(kind) != "portals":
+            raise InputError(
+                f"A sweep of {kind} needs a real server: give --wow-server and --wow-tables."
+                " To skip the test without one, mark it with `pytest.mark.wow_server`."
+            )
+        if not 1 <= bots <= MAX_BOTS:
+            raise InputError(f"bots is a number from 1 to {MAX_BOTS:,}, not {bots}.")
+        options = Options(
+            ids,
+            [cases] if isinstance(cases, str) else cases,
+            baseline=baseline,
+            recordings=recordings,
+            allow=self._allow,
+            selection=Selection([zones] if isinstance(zones, str) else zones, sample, seed),
+            server_wide=server_wide,
+        )
+        # Large tables take seconds, and the test's other bots are online.
+        run = await asyncio.to_thread(Run, kind, self._inputs, options)
+        return await self._judge(run, bots, check)
+
+    async def _judge(self, run: Run, bots: int, check: bool) -> list[Result[Any]]:
+        needed = max([bots, *(each.accounts for each in run.checks)])
+        while len(self._for_checks) < needed:
             self._for_checks.append(next(self._accounts))
-        report = await run.start(self._access, self._for_checks)
+        report = await run.start(self._access, self._for_checks[:needed])
         if check and not report.passed:
             trouble = [r for r in report.results if r.is_trouble or report.showed_nothing]
             lines = [

@@ -5,6 +5,7 @@ from urllib.parse import quote, urlencode
 
 import typer
 
+from wowprobe.checks import KINDS
 from wowprobe.cli import output
 from wowprobe.cli.options import AllEvents, Json, group, with_settings
 
@@ -58,9 +59,25 @@ def probe(
     json: Json = False,
 ) -> None:
     """Run probes now, and wait for the results."""
-    request = {"triggers": ids or [], "cases": case or [], "all": every}
-    started = _ask(settings, "/v1/probes", request, patient=True)
-    _show_run(_ask(settings, f"/v1/probes/{started['id']}?wait", patient=True), json)
+    _run_now(settings, {"triggers": ids or [], "cases": case or [], "all": every}, json)
+
+
+@app.command()
+@_to_daemon
+def sweep(
+    settings: "Settings",
+    kind: Annotated[str, typer.Argument(metavar="KIND", help=f"{', '.join(KINDS)}.")],
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID_OR_NAME]...")] = None,
+    case: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Repeats.")] = None,
+    zone: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Repeats.")] = None,
+    sample: Annotated[int | None, typer.Option(metavar="N", help="Only N, drawn by lot.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="For other lots.")] = None,
+    every: Annotated[bool, typer.Option("--all", help="Also what the tables leave out.")] = False,
+    json: Json = False,
+) -> None:
+    """Run a sweep of any kind now, and wait for the results."""
+    chosen = {"ids": ids or [], "zones": zone or [], "sample": sample, "seed": seed}
+    _run_now(settings, {"kind": kind, **chosen, "cases": case or [], "all": every}, json)
 
 
 @app.command()
@@ -70,12 +87,12 @@ def results(
     run: Annotated[str | None, typer.Argument(metavar="[RUN]", help="An id, or latest.")] = None,
     json: Json = False,
 ) -> None:
-    """List the probe runs, or show one."""
+    """List the runs of sweeps and probes, or show one."""
     if run:
         _show_run(_ask(settings, f"/v1/probes/{quote(run, safe='')}"), json)
     else:
         answer = _ask(settings, "/v1/probes")
-        _show(answer, json, ("id", "state", "started", "summary", "error"), answer["runs"])
+        _show(answer, json, ("id", "kind", "state", "started", "summary", "error"), answer["runs"])
 
 
 @app.command()
@@ -122,11 +139,15 @@ def _show(answer: Any, json: bool, columns: tuple[str, ...] = (), rows: Any = ()
                 output.line(f"{key}: {'' if item is None else item}")
 
 
+def _run_now(settings: "Settings", request: object, json: bool) -> None:
+    started = _ask(settings, "/v1/probes", request, patient=True)
+    _show_run(_ask(settings, f"/v1/probes/{started['id']}?wait", patient=True), json)
+
+
 def _show_run(run: Any, json: bool) -> None:
-    notable = [
-        probe for probe in run.get("probes", ()) if probe["status"] not in ("passed", "skipped")
-    ]
+    key, subject = ("probes", ["trigger"]) if "probes" in run else ("checks", ["id", "name"])
+    notable = [each for each in run.get(key, ()) if each["status"] not in ("passed", "skipped")]
     if json or notable:
-        _show(run, json, ("status", "trigger", "case", "message"), notable)
+        _show(run, json, ("status", *subject, "case", "message"), notable)
     output.line(f"Run {run['id']} {run['state']}: {run['error'] or run['summary'] or ''}", err=json)
     raise typer.Exit(1 if run["state"] == "failed" else 0)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from wowprobe.config.allow import KnownFault, ProbeSettings, SweepSettings
-from wowprobe.config.daemon import BotSettings, Schedule
+from wowprobe.config.daemon import BotSettings, Schedule, ScheduledSweep
 from wowprobe.config.lint import LintSettings
 from wowprobe.config.toml import convert, read_toml
 from wowprobe.cores import get_core
@@ -19,7 +19,7 @@ from wowprobe.files import expanded
 from wowprobe.protocol.address import Address, parse_address
 from wowprobe.protocol.builds import Build, get_build
 
-T = TypeVar("T", "Settings", BotSettings, Schedule)
+T = TypeVar("T", "Settings", BotSettings, Schedule, ScheduledSweep)
 
 DEFAULT_FILE = Path("wowprobe.toml")
 _PREFIX = "WOWPROBE_"
@@ -118,10 +118,12 @@ def _from_file(path: Path) -> Settings:
         paths: dict[str, Any] = {n: beside(path, v) for n in names if (v := getattr(section, n))}
         return replace(section, **paths)
 
+    files = ("suite", "baseline", "recordings")
+    sweeps = [anchored(sweep, *files) for sweep in settings.schedule.sweeps]
     return replace(
         anchored(settings, "data", "zones", "token_file"),
         bots=[anchored(bot, "zones") for bot in settings.bots],
-        schedule=anchored(settings.schedule, "suite", "baseline", "recordings"),
+        schedule=replace(anchored(settings.schedule, *files), sweeps=sweeps),
         tables=[beside(path, source) for source in settings.table_sources],
     )
 

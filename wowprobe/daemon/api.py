@@ -12,7 +12,6 @@ from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from wowprobe.automation.actions import parse_action, perform
-from wowprobe.checks.portals.result import probe_json
 from wowprobe.config.toml import convert
 from wowprobe.daemon.fleet import Fleet
 from wowprobe.daemon.hub import Backlog
@@ -93,9 +92,7 @@ class _Api:
         run = self._run(request.match_info["id"])
         if "wait" in request.query:
             await run.done.wait()
-        return web.json_response(
-            {**(probe_json(run.report) if run.report else {}), **run.summary()}
-        )
+        return web.json_response(run.to_json())
 
     async def events(self, request: web.Request) -> web.StreamResponse:
         name, hub = request.query.get("bot"), self._fleet.hub

@@ -37,9 +37,10 @@ class Fleet:
         for entry in bots:
             zones = entry.zones or settings.zones
             self._add(settings, entry, data, rules(zones) if zones else None)
-        if settings.schedule.every is not None:
+        if self.prober.periods:
             self.check_probe_accounts()
-            self.prober.prepare(Request())
+            for kind in self.prober.periods:
+                self.prober.prepare(Request(kind))
         elif not self.keepers:
             raise InputError(
                 "The daemon has nothing to do. Give --account, [[bots]] or [schedule]."
@@ -55,13 +56,12 @@ class Fleet:
 
     async def run(self) -> None:
         """Until it is cancelled, which logs all out, or until there is nothing left to do."""
-        every = self.prober.schedule.every
         try:
             async with asyncio.TaskGroup() as group:
                 for keeper in self.keepers.values():
                     group.create_task(keeper.keep())
-                if every is not None:
-                    group.create_task(self.prober.keep_schedule(every))
+                for kind in self.prober.periods:
+                    group.create_task(self.prober.keep_schedule(kind))
         finally:
             await self.prober.stop()
         last = list(self.keepers.values())[-1]

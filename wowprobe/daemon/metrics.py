@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import get_args
 
 import asyncio_dgram
@@ -13,6 +13,7 @@ from prometheus_client.registry import Collector
 from wowprobe.client.ticker import ticker
 from wowprobe.daemon.fleet import Fleet
 from wowprobe.daemon.keeper import State
+from wowprobe.daemon.prober import Run
 from wowprobe.log import log
 from wowprobe.protocol.address import Address
 from wowprobe.sweeping.model import Status
@@ -43,14 +44,34 @@ class FleetCollector(Collector):
             )
         late = max(list(ticker().lateness)[-_RECENT_BEATS:], default=0.0)
         yield _gauge("tick_lateness_seconds", "The worst of our own recent ticks.", late)
-        yield from self._last_run()
+        if runs := list(self._fleet.prober.last_whole.values()):
+            yield from _of_all(runs)
+            yield from _of_each(runs)
 
-    def _last_run(self) -> Iterator[Metric]:
-        if (run := self._fleet.prober.last_whole) is not None:
-            yield _gauge("probe_run_ok", "1 if the last run finished with no failure.", run.ok)
-            yield _gauge("probe_run_timestamp_seconds", "When it began.", run.started.timestamp())
-            counts = run.report.counts if run.report else Counter()
-            yield _by("probes", "Its results.", "status", {s: counts[s] for s in get_args(Status)})
+
+def _of_all(runs: list[Run]) -> Iterator[Metric]:
+    ok, oldest = all(run.ok for run in runs), min(run.started for run in runs)
+    yield _gauge("probe_run_ok", "1 if the last run of each kind had no failure.", ok)
+    yield _gauge("probe_run_timestamp_seconds", "When the oldest began.", oldest.timestamp())
+    counts = {s: sum(_counts(run)[s] for run in runs) for s in get_args(Status)}
+    yield _by("probes", "Their results.", "status", counts)
+
+
+def _of_each(runs: list[Run]) -> Iterator[Metric]:
+    oks = {run.kind: int(run.ok) for run in runs}
+    yield _by("sweep_ok", "1 if the kind's last run had no failure.", "kind", oks)
+    starts = {run.kind: run.started.timestamp() for run in runs}
+    yield _by("sweep_timestamp_seconds", "When it began.", "kind", starts)
+    checks = GaugeMetricFamily("wowprobe_sweep_checks", "Its results.", labels=["kind", "status"])
+    for run in runs:
+        counts = _counts(run)
+        for status in get_args(Status):
+            checks.add_metric([run.kind, status], counts[status])
+    yield checks
+
+
+def _counts(run: Run) -> Counter[Status]:
+    return run.report.counts if run.report else Counter()
 
 
 def registry(fleet: Fleet) -> CollectorRegistry:
@@ -96,7 +117,7 @@ def _gauge(name: str, text: str, value: float) -> Metric:
     return GaugeMetricFamily(f"wowprobe_{name}", text, float(value))
 
 
-def _by(name: str, text: str, label: str, values: dict[str, int]) -> Metric:
+def _by(name: str, text: str, label: str, values: Mapping[str, float]) -> Metric:
     family = GaugeMetricFamily(f"wowprobe_{name}", text, labels=[label])
     for key, value in values.items():
         family.add_metric([key], value)
