@@ -45,6 +45,7 @@ class Locks(Subject):
         if spell is not None and key is not None:
             raise InputError("Give a spell or a key, not both.")
         await world.names.fetch([obj._key])
+        cast: Cast | None
         if spell is not None:
             cast = await self._cast(spell, obj)
         elif key is not None:
