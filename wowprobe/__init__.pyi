@@ -123,6 +123,9 @@ from .errors import WowprobeError as WowprobeError
 from .linting import Finding as Finding
 from .linting import LintReport as LintReport
 from .linting.api import lint as lint
+from .navigation import NavMesh as NavMesh
+from .navigation import Route as Route
+from .navigation import load_navmesh as load_navmesh
 from .position import Position as Position
 from .protocol.guid import Guid as Guid
 from .sandbox import Sandbox as Sandbox
