@@ -63,7 +63,7 @@ async def test_two_checks_that_use_one_npc_never_run_together():
             return [self.id // 10]
 
     jobs = Jobs(Job([AtNpc(id, "talk")]) for id in (10, 11, 20))
-    worker = SimpleNamespace(account="gm", suits=lambda wish: True)
+    worker = SimpleNamespace(place=None, account="gm", suits=lambda wish: True)
     with jobs.doing(await jobs.next_for(worker)):
         with jobs.doing(other := await jobs.next_for(worker)):
             assert other.checks[0].id == 20

@@ -43,6 +43,11 @@ class Fault(NamedTuple):
 @dataclass(frozen=True)
 class NpcCheck(Check):
     character: Wish = field(default_factory=Wish)
+    at: Position | None = None
+
+    @property
+    def place(self) -> Position | None:
+        return self.at
 
     @property
     def wish(self) -> Wish:
@@ -98,7 +103,9 @@ class NpcKind(Kind[NpcCheck], Generic[S, W]):
             skip = f"It no longer has the {self.role} flag."
             return [NpcCheck(id, case, skip=skip) for case in self.cases]
         wish, why = self.wish(subject), self.why_untried(subject)
-        return [NpcCheck(id, case, wish, skip=why) for case in self.cases_of(subject)]
+        return [
+            NpcCheck(id, case, wish, self.position(id), skip=why) for case in self.cases_of(subject)
+        ]
 
     def rows(self) -> Mapping[int, object]:
         return self.subjects

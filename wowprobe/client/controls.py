@@ -12,7 +12,9 @@ from wowprobe.client.world.movement.checker import Mode
 from wowprobe.client.world.movement.state import Gait
 from wowprobe.client.world.movement.travel import Travel
 from wowprobe.client.world.movement.walker import WalkEnd
+from wowprobe.client.world.npcs.menus import Menu
 from wowprobe.client.world.npcs.taxis import Taxis
+from wowprobe.client.world.objects.sight import Target
 from wowprobe.cores import Core
 from wowprobe.position import Point
 from wowprobe.triggers.latch import ExitLatch
@@ -103,6 +105,10 @@ class Controls:
     async def walk(self, route: Iterable[Point]) -> WalkEnd:
         """As `Bot.walk_to`, with no wait for the objects around."""
         return await self._world.walker.walk(route, sight=False)
+
+    async def click(self, npc: Target) -> Menu:
+        """As `npcs.gossip`, with no wait for what the click may have changed."""
+        return await self._bot.npcs._click(npc, settles=False)
 
     async def round_trip(self) -> None:
         """Through the server's tick. A ping would show only its network thread."""

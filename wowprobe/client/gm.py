@@ -4,7 +4,8 @@ Each call returns when the bot's state shows it, and raises ActionError if that 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from wowprobe.client.bot import Bot
@@ -29,14 +30,35 @@ class Whereabouts(NamedTuple):
 class Gm:
     def __init__(self, bot: Bot) -> None:
         self._bot, self._world, self._session = bot, bot._world, bot._session
+        self._is_queueing = False
+        self._queue: list[tuple[str, Callable[[], object]]] = []
 
     @property
     def _commands(self) -> Commands:
         return self._session.core.commands
 
     async def run(self, *lines: str) -> list[str]:
-        """As `Bot.command`, with no wait for the objects around."""
-        return await self._world.commands.run(*lines, sight=False)
+        """As `Bot.command`, with no wait for the objects around. Queued commands go first."""
+        queue, self._queue = self._queue, []
+        said = await self._world.commands.run(*(line for line, _ in queue), *lines, sight=False)
+        for command, has_worked in queue:
+            if not has_worked():
+                why = " ".join(said) or "The server gave no reason."
+                raise IgnoredError(f"`{command}` had no effect. {why}")
+        return said
+
+    @contextmanager
+    def queueing(self) -> Iterator[None]:
+        """Calls on the bot itself return at once here. They share the wait of the next command."""
+        self._is_queueing = True
+        try:
+            yield
+        finally:
+            self._is_queueing = False
+
+    async def flush(self) -> None:
+        if self._queue:
+            await self.run()
 
     def is_unavailable(self, error: RefusedError) -> bool:
         """Whether a command failed because there is none such, or for lack of rights."""
@@ -130,6 +152,10 @@ class Gm:
             command.format(item=item, count=count), lambda: inventory.count(item) > had
         )
 
+    async def discard_item(self, item: int, count: int) -> None:
+        """Unchecked, as a command that is queued after it may give the item again."""
+        await self._on_self(self._commands.add_item.format(item=item, count=-count), lambda: True)
+
     async def add_aura(self, spell: int) -> None:
         command = self._commands.add_aura.format(spell=spell)
         await self._on_self(command, lambda: any(a.spell == spell for a in self._bot.me.auras))
@@ -141,6 +167,11 @@ class Gm:
     async def complete_quest(self, quest: int) -> None:
         """One that is in the log."""
         await self._on_self(self._commands.complete_quest.format(quest=quest), lambda: True)
+
+    async def forget_quest(self, quest: int) -> None:
+        """As if it had never been taken, nor handed in. Its rewards stay."""
+        command = self._commands.forget_quest.format(quest=quest)
+        await self._on_self(command, lambda: quest not in self._bot.quests.log)
 
     async def finish_automatic_quest(self, quest: int) -> None:
         """One that is handed in as soon as it is complete, and may never show in the log."""
@@ -185,7 +216,7 @@ class Gm:
         me = self._bot.me
         if me.target_guid != me.guid:
             self._bot.send("CMSG_SET_SELECTION", guid=me.guid)
-        said = " ".join(await self.run(command)) or "The server gave no reason."
-        if not has_worked():
-            raise IgnoredError(f"`{command}` had no effect. {said}")
-        return said
+        self._queue.append((command, has_worked))
+        if self._is_queueing:
+            return ""
+        return " ".join(await self.run()) or "The server gave no reason."

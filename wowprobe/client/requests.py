@@ -41,7 +41,7 @@ class Order(Protocol):
 
     async def catch_up(self) -> None: ...
     async def read(self) -> None: ...
-    async def settle(self, *, sight: bool = True) -> None: ...
+    async def settle(self, *, sight: bool = True, answered: bool = False) -> None: ...
 
 
 def always(fields: object) -> bool:
@@ -119,7 +119,7 @@ class Requests:
             if silence is not None and not (until and until()):
                 raise IgnoredError(f"Cannot {doing}: {silence or 'the server ignored it'}.")
         elif settles and order is not None:
-            await order.settle(sight=sight)
+            await order.settle(sight=sight, answered=len(bodies) == 1)
         return reply
 
     @contextmanager

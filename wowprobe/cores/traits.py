@@ -82,6 +82,8 @@ class Commands:
     add_quest: str = ".quest add {quest}"
     complete_quest: str = ".quest complete {quest}"
     reward_quest: str | None = None
+    forget_quest: str = ".quest remove {quest}"
+    """Also one that has been handed in."""
     add_item: str = ".additem {item} {count}"
     add_aura: str = ".aura {spell}"
     add_money: str = ".modify money {copper}"
@@ -219,6 +221,8 @@ class Timing:
 
 @dataclass(frozen=True)
 class QuestRules:
+    accepts_when_shown: bool = True
+    """Whether a click on a giver can put a quest in the log."""
     """How a quest rewards, as far as the tables do not tell."""
 
     adds_top_money: bool = False

@@ -87,6 +87,8 @@ def describe(build: Build) -> Core:
         battlegrounds=build.pick(_BATTLEGROUNDS, None, None),
         ghosts=traits.Ghosts(("area", "zone")),
         warden=traits.Warden("set Warden.WinEnabled = 0 and Warden.OSXEnabled = 0 in mangosd.conf"),
-        quests=traits.QuestRules(adds_top_money=True, spills_by_table_only=True),
+        quests=traits.QuestRules(
+            accepts_when_shown=False, adds_top_money=True, spills_by_table_only=True
+        ),
         timing=traits.Timing(several_queues=True, movement_queue_lags=True, updates_until_sight=1),
     )

@@ -1,16 +1,24 @@
 """The work that is waiting, and which of it an account takes next."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import chain
 from typing import Generic
 
+from wowprobe.position import Position
 from wowprobe.serverdb.model import Team
 from wowprobe.sweeping.characters import Wish
 from wowprobe.sweeping.model import C
 from wowprobe.sweeping.worker import Worker
+
+_Region = tuple[float, ...]
+_ANYWHERE: _Region = ()
+_SQUARES = (100, 1000)
+"""Yards."""
 
 
 @dataclass(eq=False)
@@ -33,36 +41,56 @@ class Job(Generic[C]):
 
 class Jobs(Generic[C]):
     def __init__(self, jobs: Iterable[Job[C]]) -> None:
-        self._waiting = sorted(jobs, key=lambda job: -len(job.checks))
+        self._waiting: defaultdict[_Region, dict[Job[C], None]] = defaultdict(dict)
+        """In order, under each region that they are in."""
+        self.wishes: Counter[Wish] = Counter()
         self._in_use: set[Hashable] = set()
         self._freed = asyncio.Event()
+        for job in sorted(jobs, key=lambda job: -len(job.checks)):
+            self.add(job)
 
     def __len__(self) -> int:
-        return len(self._waiting)
-
-    @property
-    def wishes(self) -> Counter[Wish]:
-        return Counter(job.first_wish for job in self._waiting)
+        return len(self._waiting[_ANYWHERE])
 
     def add(self, job: Job[C]) -> None:
-        self._waiting.append(job)
+        self.wishes[job.first_wish] += 1
+        for region in _regions(job.checks[0].place):
+            self._waiting[region][job] = None
 
     async def next_for(self, worker: Worker) -> Job[C] | None:
         """One that its present character can do, if there is any: a new one costs a login."""
-        while fit := [job for job in self._waiting if worker.account not in job.unfit]:
-            if free := [job for job in fit if self._in_use.isdisjoint(job.uses)]:
-                suits = {wish: worker.suits(wish) for wish in {job.first_wish for job in free}}
-                return next((job for job in free if suits[job.first_wish]), free[0])
+
+        def fit(region: _Region) -> Iterator[Job[C]]:
+            return (job for job in self._waiting[region] if worker.account not in job.unfit)
+
+        def free(regions: Iterable[_Region]) -> Iterator[Job[C]]:
+            return (job for r in regions for job in fit(r) if self._in_use.isdisjoint(job.uses))
+
+        while any(fit(_ANYWHERE)):
+            suits, near = cache(worker.suits), _regions(worker.place)
+            suited = (job for job in free(near) if suits(job.first_wish))
+            if job := next(chain(suited, free([_ANYWHERE])), None):
+                return job
             self._freed.clear()
             await self._freed.wait()
         return None
 
     @contextmanager
     def doing(self, job: Job[C]) -> Iterator[None]:
-        self._waiting.remove(job)
+        self.wishes[job.first_wish] -= 1
+        for region in _regions(job.checks[0].place):
+            del self._waiting[region][job]
         self._in_use |= job.uses
         try:
             yield
         finally:
             self._in_use -= job.uses
             self._freed.set()
+
+
+def _regions(place: Position | None) -> list[_Region]:
+    """Those that hold it, from the smallest."""
+    if place is None:
+        return [_ANYWHERE]
+    squares = [(place.map, side, place.x // side, place.y // side) for side in _SQUARES]
+    return [*squares, (place.map,), _ANYWHERE]

@@ -42,6 +42,11 @@ class Check:
         return ()
 
     @property
+    def place(self) -> Position | None:
+        """Where it starts, if that matters: a bot that stays in one region gets on faster."""
+        return None
+
+    @property
     def round(self) -> int:
         """Rounds run in order. A case that wants another character is cheaper in a later one."""
         return 0

@@ -18,6 +18,7 @@ from wowprobe.errors import (
     UnsupportedError,
     WowprobeError,
 )
+from wowprobe.position import Position
 from wowprobe.protocol.builds import get_build
 from wowprobe.protocol.races import Class, Race
 from wowprobe.sweeping.characters import Pair, Wish
@@ -63,6 +64,11 @@ class Worker:
         """That of the character which is fit for another check, if there is one."""
         is_fit = self._session is not None and self.bot.online and not self.used_up
         return self.bot.me.team if is_fit else None
+
+    @property
+    def place(self) -> Position | None:
+        """Where that character has got to. None while it is where all new ones start."""
+        return self.bot.position if self.team and self.bot.position != self.home else None
 
     def use_core(self, core: Core) -> None:
         """For the logins to come."""

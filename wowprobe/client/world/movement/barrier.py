@@ -61,16 +61,17 @@ class Barrier(Subject):
         """Wait until the server has acted on all that was sent, and any teleport is complete."""
         await self._until_calm(self._reading())
 
-    async def settle(self, *, sight: bool = True) -> None:
+    async def settle(self, *, sight: bool = True, answered: bool = False) -> None:
         """As `read`, and until the changed fields have come.
 
         With `sight`, so have the objects around the place that the bot was teleported to.
+        `answered` says that the latest request has had its answer, which serves as a first marker.
         """
         body, timing = self._world.body, self._session.core.timing
         # One tick's changes may be several messages, so a marker follows the echo.
         last = partial(self._mark, [_WORLD if timing.several_queues else _MAP])
         first: list[_Step] = [self._mark_all, last] if timing.several_queues else []
-        await self._until_calm([*first, self._echo, last])
+        await self._until_calm([*first, self._echo, last], skip=1 if answered and first else 0)
         if sight and (teleports := body.teleports) != self._teleports_seen:
             if timing.sight_on_request:
                 self._session.send("CMSG_FAR_SIGHT")
@@ -145,15 +146,23 @@ class Barrier(Subject):
 
         return done
 
-    async def _until_calm(self, steps: Sequence[_Step]) -> None:
+    async def _until_calm(self, steps: Sequence[_Step], skip: int = 0) -> None:
+        """From the start again after each acknowledgement. At first, `skip` steps are left out."""
         body = self._world.body
-        for _ in range(_MOST_ROUNDS):
+        if body.moves != self._moves_read:
+            skip = 0
+        for rounds_left in reversed(range(_MOST_ROUNDS)):
             await body.wait_ready()
             acknowledged, done = body.acknowledged, self._progress()
-            await self._take(steps)
-            done()
-            if body.acknowledged == acknowledged:
+            for step in steps[skip:]:
+                await self._take([step])
+                if rounds_left and body.acknowledged != acknowledged:
+                    break
+            else:
+                if not skip:  # an answer speaks for its own queue only
+                    done()
                 return
+            skip = 0
 
     async def _take(self, steps: Sequence[_Step]) -> None:
         """Each step has a deadline of its own, so a slow server is not taken for a dead one."""

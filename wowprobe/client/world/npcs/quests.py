@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 _OFFER, _REWARD = "SMSG_QUESTGIVER_QUEST_DETAILS", "SMSG_QUESTGIVER_OFFER_REWARD"
 _WANTS, _DONE = "SMSG_QUESTGIVER_REQUEST_ITEMS", "SMSG_QUESTGIVER_QUEST_COMPLETE"
 
+_ONLY_SHOW = ("CMSG_QUESTGIVER_COMPLETE_QUEST", "CMSG_QUESTGIVER_REQUEST_REWARD")
+"""Requests that only open a window, so that no changed field has to be waited for."""
+
 
 @dataclass(frozen=True, slots=True)
 class Quest:
@@ -225,6 +228,7 @@ class Quests(Subject):
             dict.fromkeys(answers, lambda answer: answer.quest == quest),
             refusals=self._refusals(),
             silence=self._silence(npc, "that is not where it starts or ends"),
+            settles=request not in _ONLY_SHOW,
         )
 
     def _silence(self, npc: Target, otherwise: str) -> str:

@@ -57,12 +57,15 @@ class Talk(Subject):
 
     async def gossip(self, npc: Target) -> Menu:
         """Click an NPC, or a game object that talks, and return the window that it opens."""
+        return await self._click(npc, settles=True)
+
+    async def _click(self, npc: Target, *, settles: bool) -> Menu:
         obj, request = self._world.objects.get(guid_of(npc)), "CMSG_GOSSIP_HELLO"
         if isinstance(obj, GameObject):
             request = "CMSG_GAMEOBJ_USE"
         elif isinstance(obj, Creature):
             request = next((sent for role, sent in _CLICKS.items() if role in obj.roles), request)
-        self.menu = await self._open("talk to", request, npc, _WINDOWS)
+        self.menu = await self._open("talk to", request, npc, _WINDOWS, settles=settles)
         return self.menu
 
     async def choose(self, option: Option | str, text: str | None = None) -> Menu | None:
@@ -107,7 +110,14 @@ class Talk(Subject):
         return str(self._world.objects.get(guid) or repr(Guid(guid)))
 
     async def _open(
-        self, verb: str, request: str, npc: Target, answers: Tests, role: str | None = None
+        self,
+        verb: str,
+        request: str,
+        npc: Target,
+        answers: Tests,
+        role: str | None = None,
+        *,
+        settles: bool = False,
     ) -> Menu:
         silence = why_silent(self._world, npc, role)
         reply = await self._world.requests.ask(
@@ -119,6 +129,7 @@ class Talk(Subject):
                 "SMSG_SELL_ITEM": lambda _: Reason(silence or "the server cannot find the vendor")
             },
             silence=silence,
+            settles=settles,
         )
         return await self._read(reply)
 
