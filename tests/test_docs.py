@@ -132,5 +132,5 @@ def test_links_lead_somewhere(page):
 def test_the_readme_shows_what_the_demo_prints():
     shown = next(block.values[0] for block in blocks("text") if "Old well" in block.values[0])
     result = run("demo")
-    assert result.code == 0
+    assert (result.code, result.err, result.out.count(" passed, ")) == (0, "", 1)
     assert " ".join(shown.split()) in " ".join(result.out.split())

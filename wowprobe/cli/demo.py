@@ -1,5 +1,7 @@
 """`wowprobe demo`."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wowprobe.cli import output
@@ -8,12 +10,18 @@ from wowprobe.cli.options import Json, with_settings
 if TYPE_CHECKING:
     from wowprobe.config.settings import Settings
     from wowprobe.sandbox import Sandbox
+    from wowprobe.sweeping.model import Report
+
+_QUEST_TABLES = Path(__file__).with_name("demo.sql")
+_BROKEN_QUEST = 90002
 
 
 @with_settings("build")
 def demo(settings: "Settings", json: Json = False) -> None:
-    """Walk through and probe the portals of an offline realm. Needs no server and no game data."""
+    """Find the broken portal and quest of an offline realm. Needs no server and no game data."""
     import wowprobe
+    from wowprobe.cli import results
+    from wowprobe.cli.logs import hush
     from wowprobe.cli.running import run, show_event
 
     def narrate(text: str) -> None:
@@ -48,25 +56,37 @@ def demo(settings: "Settings", json: Json = False) -> None:
                 *who, build=settings.build, data=realm.triggers, character="Demo", on_event=show
             ) as bot:
                 await tour(bot)
-            narrate("Now four bots probe every portal and gate. One portal is broken on purpose.")
-            await _sweep(realm, json)
+            narrate("Now four bots try every portal, gate and quest. Two are broken on purpose.")
+            portals, quests = await _sweep(realm)
+        if json:
+            for event, report in (("probed", portals), ("checked", quests)):
+                for result in report.results:
+                    output.json_line({"event": event, **result.to_json()})
+        else:
+            both, seconds = portals.results + quests.results, portals.seconds + quests.seconds
+            results.show(replace(portals, results=both, seconds=seconds), explain=False)
 
+    hush()  # each of those lines is an event too
     run(main())
 
 
-async def _sweep(realm: "Sandbox", json: bool) -> None:
+async def _sweep(realm: "Sandbox") -> tuple["Report", "Report"]:
     from wowprobe.checks.inputs import Inputs
     from wowprobe.checks.run import Options, Run
-    from wowprobe.cli import results
-    from wowprobe.cli.logs import hush
     from wowprobe.client.temporary import Access, numbered
+    from wowprobe.sandbox.world import Offer
+    from wowprobe.serverdb.model import Origin
 
-    hush()
-    access = Access(realm.address, realm.password, realm.build.number)
-    run = Run("portals", Inputs.from_sandbox(realm), Options())
-    report = await run.start(access, numbered("demo", 4))
-    if json:
-        for result in report.results:
-            output.json_line({"event": "probed", **result.to_json()})
-    else:
-        results.show(report, explain=False)
+    access, accounts = (
+        Access(realm.address, realm.password, realm.build.number),
+        numbered("demo", 4),
+    )
+    inputs = replace(Inputs.from_sandbox(realm), sources=[str(_QUEST_TABLES)])
+    portals = await Run("portals", inputs, Options()).start(access, accounts)
+
+    offers = {**realm.world.offers, _BROKEN_QUEST: Offer("Mend the fence", xp=80, money=50)}
+    realm.world = replace(realm.world, offers=offers, quests=realm.world.quests.union(offers))
+    quests = await Run("quests", inputs, Options()).start(access, accounts)
+    for result in quests.results:  # where wowprobe is installed is of no interest
+        result.origin = result.origin and Origin(_QUEST_TABLES.name, result.origin.line)
+    return portals, quests
