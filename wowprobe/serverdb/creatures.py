@@ -83,7 +83,7 @@ def npcs_with_role(
 ) -> dict[int, Npc]:
     """Each with the spawns that have this NPC flag."""
     flag, found = update_fields(build).npc_roles[role], {}
-    spawned = _spawns(store, patch)
+    spawned = spawns_by_entry(store, patch)
     for entry, row in rows.items():
         flags = row.integer("npcflag", 0) | row.integer("npcflags", 0)
         spawns = [spawn for spawn in spawned[entry] if (spawn.flags or flags) & flag]
@@ -109,7 +109,7 @@ def faction_templates(store: Store, build: Build) -> dict[int, FactionTemplate]:
     }
 
 
-def _spawns(store: Store, patch: int) -> defaultdict[int, list[Spawn]]:
+def spawns_by_entry(store: Store, patch: int) -> defaultdict[int, list[Spawn]]:
     reasons = {row.integer("guid"): "a pool" for row in records(store, "pool_creature")}
     for row in records(store, "game_event_creature"):
         event = row.integer("event", 0) or row.integer("evententry", 0)

@@ -41,6 +41,13 @@ class Record:
         """The shortest decimal that is the same 32-bit number, so 1.57 stays 1.57."""
         return float(str(np.float32(self._number(column, default))))
 
+    def number(self, column: str) -> float:
+        """As it is stored, which is quicker than `real`; 0 if the core has no such column."""
+        return self._number(column, 0)
+
+    def is_in_patch(self, patch: int) -> bool:
+        return self.integer("patch_min", 0) <= patch <= self.integer("patch_max", patch)
+
     def position(self, prefix: str) -> Position:
         x, y, z = (self.real(f"{prefix}_position_{axis}") for axis in "xyz")
         facing = self.real(f"{prefix}_orientation", 0)
