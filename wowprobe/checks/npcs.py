@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from wowprobe.checks.inputs import Inputs
-from wowprobe.checks.visits import Factions, visit, why_unvisitable
+from wowprobe.checks.visits import AT_NEUTRAL, Factions, visit, why_unvisitable
 from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.cores import get_core
 from wowprobe.errors import ActionError, InputError
@@ -20,7 +20,6 @@ from wowprobe.sweeping.model import Cause, Check, Result
 from wowprobe.sweeping.worker import SetupError, Worker
 
 RELOAD = "Has the server loaded these tables?"
-AT_NEUTRAL = "Give --data a folder with FactionTemplate.dbc, to try it at neutral."
 _MOST_FAULTS = 5
 _DISCOUNTS = (0.95, 0.9, 0.85, 0.8)
 

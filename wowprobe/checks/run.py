@@ -1,5 +1,6 @@
 """The one place that puts a run together, for the command, the daemon, pytest and the API."""
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -116,9 +117,14 @@ class Run:
         self._journal = Journal(path, self.kind.name, self.kind.build.number)
         found = {r.check.key: r for r in self._journal.results if r.status != "error"}
         found = {key: result for key, result in found.items() if result.cause != "server-crash"}
-        unfinished = {check.id for check in self.checks if check.key not in found}
-        self._done = [found[check.key] for check in self.checks if check.id not in unfinished]
-        self.checks = [check for check in self.checks if check.id in unfinished]
+        anew_from: dict[int, int] = {}
+        for check in self.checks:
+            if check.key not in found:
+                round = check.round if self.kind.rounds_stand_alone else 0
+                anew_from[check.id] = min(round, anew_from.get(check.id, round))
+        kept = {c.key for c in self.checks if c.round < anew_from.get(c.id, math.inf)}
+        self._done = [found[check.key] for check in self.checks if check.key in kept]
+        self.checks = [check for check in self.checks if check.key not in kept]
         if self._done:
             self._notes.append(f"{len(self._done):,} of the results are from {path}.")
 
@@ -155,6 +161,7 @@ class Run:
             review=review,
             on_result=note,
             zones=self._zones,
+            done=self._done,
         )
         if not (await self._sweep.run()).stopped and self._journal:
             self._journal.finish()

@@ -12,6 +12,7 @@ from wowprobe.serverdb.creatures import FactionTemplate, Npc, Spawn
 from wowprobe.serverdb.model import Team
 from wowprobe.sweeping.worker import SetupError, Worker
 
+AT_NEUTRAL = "Give --data a folder with FactionTemplate.dbc, to try it at neutral."
 _MOST_SPAWNS = 3
 _MOST_JUMPS = 3
 _PLAYERS, _ALLIANCE, _HORDE = 1, 2, 4
@@ -26,6 +27,7 @@ class Factions:
         self._templates = from_tables or {
             row["id"]: FactionTemplate(row["faction"], row["enemies"]) for row in table or ()
         }
+        self._has_reputation: dict[int, bool] = {}
 
     def knows(self, template: int) -> bool:
         return template in self._templates
@@ -41,18 +43,27 @@ class Factions:
 
     async def make_neutral(self, worker: Worker, template: int) -> None:
         """So that it neither shuns the bot nor gives it a discount."""
-        if self.knows(template) and (faction := self._templates[template].faction):
-            with suppress(ActionError):  # most factions have no reputation
+        if faction := await self.with_reputation(worker, template):
+            with suppress(ActionError):
                 await worker.gm.set_reputation(faction, 0)
+
+    async def with_reputation(self, worker: Worker, template: int) -> int | None:
+        """Its faction, if a command sets a standing with that. Most have none."""
+        faction = self._templates[template].faction if self.knows(template) else 0
+        if faction and faction not in self._has_reputation:
+            await worker.gm.flush()
+            try:
+                await worker.gm.set_reputation(faction, 0)
+                self._has_reputation[faction] = True
+            except ActionError:
+                self._has_reputation[faction] = False
+        return faction if self._has_reputation.get(faction) else None
 
     def why_discounted(self, template: int) -> str:
         """For a skip: prices that are all down by what reputation gives are no fault."""
         if self.knows(template):
             return "It gives the bot a discount, which `.modify rep` did not take away."
-        return (
-            "It gives the bot a discount. Give --data a folder with FactionTemplate.dbc, to try it"
-            " at neutral."
-        )
+        return f"It gives the bot a discount. {AT_NEUTRAL}"
 
     def _enemies(self, template: int) -> int:
         return self._templates[template].enemies if self.knows(template) else 0

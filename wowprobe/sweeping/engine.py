@@ -38,17 +38,23 @@ class Sweep(Generic[C]):
         accounts: Sequence[str],
         *,
         zones: Mapping[int, str] = MappingProxyType({}),
+        done: Iterable[Result[C]] = (),
         recordings: Path | None = None,
         rerun: Rerun = lambda check, account: "",
         review: Callable[[Result[C]], object] = lambda result: None,
         on_result: Callable[[Result[C]], object] = lambda result: None,
     ) -> None:
-        """`review` may change a result before it counts, as a baseline does."""
+        """`review` may change a result before it counts, as a baseline does.
+
+        `done` has the results of an earlier run that these checks go on from.
+        """
         self._kind, self._checks, self._server = kind, checks, access.server
         self._recordings, self._rerun, self._on_result = recordings, rerun, on_result
         self._review, self._zones = review, zones
         self._workers = [Worker(access, account, kind.login_options) for account in accounts]
         self._results: defaultdict[int, dict[str, Result[C]]] = defaultdict(dict)
+        for result in done:
+            self._results[result.id][result.check.case] = result
         self._under_way: dict[Worker, C] = {}
         self._suspects: list[tuple[Worker, C, list[str]]] = []
         self._broken_off: dict[Key, list[str]] = {}

@@ -53,6 +53,8 @@ class Kind(ABC, Generic[C]):
     cases: ClassVar[tuple[str, ...]]
     """The first shows that the subject works at all. The others are tried only if it passes."""
     baselines: ClassVar[type[Baselines[Any]]] = Baselines
+    rounds_stand_alone: ClassVar[bool] = False
+    """A later round needs only the statuses of the earlier, so a resumed run can start there."""
 
     def __init__(self, build: Build, core: Core, login_options: Mapping[str, Any]) -> None:
         self.build, self.core, self.login_options = build, core, login_options

@@ -36,19 +36,27 @@ class Cases:
     async def _offer(self) -> Passed:
         if self._route.errands:
             await self._journey.ask_too_early()  # this character will never again be without them
+        if self._quest.needs.level > 1:
+            await self._journey.ask_too_low()  # on its way up, which saves a change of level
         answer = await self._journey.ask()
         who = f"{self._who} that has done {self._errands}" if self._route.errands else self._who
         text = expect_offer(answer, self._quest, self._giver, who, "not-offered")
         return text, {"the quest": "offered"}
 
     async def _earlier_quest(self) -> Passed:
-        answer, who = await self._journey.ask_too_early(), "a character that has done no quest"
+        answer, who = (
+            await self._journey.ask_too_early(),
+            "a character that has done none before it",
+        )
         return expect_refusal(answer, self._quest, self._giver, who, self._errands), _REFUSED
 
     async def _level(self) -> Passed:
-        least = self._quest.needs.level
-        answer, need = await self._journey.ask(least - 1), f"level {least}"
-        return expect_refusal(answer, self._quest, self._giver, self._who, need), _REFUSED
+        least, me = self._quest.needs.level, self._worker.bot.me
+        answer, who = (
+            await self._journey.ask_too_low(),
+            f"a level {least - 1} {me.race} {me.class_}",
+        )
+        return expect_refusal(answer, self._quest, self._giver, who, f"level {least}"), _REFUSED
 
     async def _misfit(self, case: str) -> Passed:
         needs, answer = self._quest.needs, await self._journey.ask()

@@ -20,6 +20,7 @@ class Journey:
         self.player, self.route = player, route
         self._bot = player.worker.bot
         self._too_early: Answer | None = None
+        self._too_low: Answer | None = None
         self._is_prepared = self._is_accepted = False
         self._receipt: Receipt | None = None
 
@@ -30,8 +31,15 @@ class Journey:
             self._too_early = await self.player.ask(self.route.giver, self.route.quest)
         return self._too_early
 
-    async def ask(self, level: int | None = None) -> Answer:
-        await self._prepare(level)
+    async def ask_too_low(self) -> Answer:
+        """With all that the quest needs but one level."""
+        if self._too_low is None:
+            await self._prepare(self.route.quest.needs.level - 1)
+            self._too_low = await self.player.ask(self.route.giver, self.route.quest)
+        return self._too_low
+
+    async def ask(self) -> Answer:
+        await self._prepare()
         return await self.player.ask(self.route.giver, self.route.quest)
 
     async def accept(self) -> None:
@@ -55,7 +63,7 @@ class Journey:
             raise cannot(f"The script of {self.route.taker} may change the world for good.")
         if self._receipt is None:
             await self.accept()
-            await self.player.complete(self.route.quest)
+            await self.player.complete(self.route.quest, self.route.taker)
             self._receipt = await self._collect()
         return self._receipt
 

@@ -1,28 +1,32 @@
 """Quests as a kind of sweep."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from wowprobe.checks.inputs import Inputs
-from wowprobe.checks.quests.cases import Cases
+from wowprobe.checks.quests.cases import Cases, Passed
 from wowprobe.checks.quests.journey import Journey
 from wowprobe.checks.quests.player import Content, Player
 from wowprobe.checks.quests.routes import Route, Routes, wish_for
 from wowprobe.checks.quests.verdicts import FaultError, cannot
 from wowprobe.checks.visits import Factions
 from wowprobe.cores import get_core
-from wowprobe.errors import InputError
+from wowprobe.errors import ActionError, InputError
 from wowprobe.position import Position
 from wowprobe.serverdb.quests import Quests
 from wowprobe.sweeping.characters import Wish
 from wowprobe.sweeping.kind import Choice, Kind
 from wowprobe.sweeping.model import Check, Result
-from wowprobe.sweeping.worker import Worker
+from wowprobe.sweeping.worker import SetupError, Worker
 from wowprobe.triggers.latch import ExitLatch
 from wowprobe.triggers.table import TriggerTable
 
 _REWARDS = ("items", "money", "xp", "reputation")
 _RESTS_ON = {"hand-in": ("accept",), **dict.fromkeys((*_REWARDS, "next"), ("accept", "hand-in"))}
+_ROUNDS = {"race": 1, "class": 2}
+_NEED_ROOM = ("offer", "accept", "hand-in", "reputation", "next")
+"""The cases that a used character may have to skip, for its bags or its standings."""
 _OWN_FAULTS = {
     "not-accepted": ("accept",),
     "not-taken": ("hand-in",),
@@ -44,9 +48,18 @@ class QuestCheck(Check):
     def uses(self) -> Iterable[Hashable]:
         return self.busy
 
+    @property
+    def place(self) -> Position | None:
+        ends = (self.route.giver, self.route.taker) if self.route else ()
+        return next(filter(None, (end.npc.position for end in ends)), None)
+
+    @property
+    def round(self) -> int:
+        return _ROUNDS.get(self.case, 0)
+
 
 class QuestKind(Kind[QuestCheck]):
-    name, noun = "quests", "quest"
+    name, noun, rounds_stand_alone = "quests", "quest", True
     cases = (
         "offer",
         "earlier-quest",
@@ -128,10 +141,8 @@ class QuestKind(Kind[QuestCheck]):
         for case in _RESTS_ON.get(check.case, ()):
             if case in earlier and not earlier[case].is_pass:
                 raise cannot(f"Not tried, as the case `{case}` did not pass.", by_chance=True)
-        journey = await self._journey(check, crew[0])
         try:
-            cases = Cases(journey, self._content.tables, self._routes.top_level)
-            text, seen = await cases.run(check.case)
+            text, seen = await self._try(check, crew[0])
         except FaultError as fault:
             if check.case not in _OWN_FAULTS.get(fault.code, (check.case,)):
                 raise cannot(str(fault)) from None
@@ -139,16 +150,36 @@ class QuestKind(Kind[QuestCheck]):
             return replace(failed, origin=fault.origin)
         return Result(check, "passed", text, seen=seen)
 
+    async def _try(self, check: QuestCheck, worker: Worker) -> Passed:
+        """Only a new character can fail a quest: no command undoes all that earlier ones did."""
+        journey = await self._journey(check, worker)
+        try:
+            return await self._cases(journey).run(check.case)
+        except (FaultError, SetupError, ActionError) as error:
+            is_settled = isinstance(error, SetupError) and (
+                error.code == "not-there" or check.case not in (*_NEED_ROOM, *_ROUNDS)
+            )
+            if is_settled or journey.player.is_new:
+                raise
+        worker.used_up = True
+        return await self._cases(await self._journey(check, worker)).run(check.case)
+
+    def _cases(self, journey: Journey) -> Cases:
+        return Cases(journey, self._content.tables, self._routes.top_level)
+
     async def _journey(self, check: QuestCheck, worker: Worker) -> Journey:
-        """Each route gets a new character, as no command undoes all that a quest does."""
-        assert check.route is not None
-        made = worker.kept(_journeys)
-        if made and made[0].route is not check.route:
-            worker.used_up = True
-            await worker.log_in(check.wish)
-            made = worker.kept(_journeys)
-        if not made:
-            made.append(Journey(Player(worker, self._content), check.route))
+        route, made = check.route, worker.kept(_journeys)
+        assert route is not None
+        if made and made[0].route is not route:
+            # What we do not know of a quest may rest on anything that a character has done.
+            player, worker.used_up = made[0].player, True
+            if not (player.is_spent or route.quest.needs.unknown):
+                with suppress(ActionError):
+                    await player.start_over()
+                    made[0], worker.used_up = Journey(player, route), False
+        await worker.log_in(check.wish)
+        if not (made := worker.kept(_journeys)):
+            made.append(Journey(Player(worker, self._content), route))
         return made[0]
 
 

@@ -13,7 +13,7 @@ from wowprobe.sweeping.worker import SetupError, Worker
 
 _LONGEST_SCENE = 60
 """Seconds for which a quest's script may keep an NPC from its work."""
-_PAUSE = 2
+_PAUSE = 0.5
 _MOST_SPAWNS = 3
 _UNQUALIFIED = (0, 1, 2, 6)
 """The reasons of SMSG_QUESTGIVER_QUEST_INVALID that are about who the character is."""
@@ -37,7 +37,7 @@ async def meet(worker: Worker, giver: Giver, *, has_scenes: bool) -> WorldObject
         if giver.kind == "game object":
             return await _visit_object(worker, giver)
         creature = await visit(worker, giver.npc)
-        for _ in range(_LONGEST_SCENE // _PAUSE if has_scenes else 0):
+        for _ in range(round(_LONGEST_SCENE / _PAUSE) if has_scenes else 0):
             if "quest giver" in creature.roles:
                 break
             await worker.bot.stay(_PAUSE)
@@ -56,9 +56,11 @@ async def meet(worker: Worker, giver: Giver, *, has_scenes: bool) -> WorldObject
 async def lists(worker: Worker, found: WorldObject, quest: int) -> bool | None:
     """Whether a click shows the quest. None if it shows nothing."""
     try:
-        menu = await worker.bot.npcs.gossip(found)
+        menu = await worker.controls.click(found)
     except IgnoredError:
         return None
+    if worker.controls.core.quests.accepts_when_shown:
+        await worker.controls.settle()
     return any(listed.id == quest for listed in menu.quests)
 
 

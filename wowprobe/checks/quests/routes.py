@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 
 from wowprobe.checks.visits import Factions
@@ -151,13 +152,20 @@ class Routes:
         return self._fitting(Wish(self._factions.team(giver.npc.faction)))
 
     def _fitting(self, wish: Wish) -> Pairs:
-        return frozenset(pair for pair in self._all if wish.fits(*pair))
+        return _fitting(self._all, wish)
 
 
+@cache
+def _fitting(pairs: Pairs, wish: Wish) -> Pairs:
+    return frozenset(pair for pair in pairs if wish.fits(*pair))
+
+
+@cache
 def wish_for(pairs: Pairs) -> Wish:
-    """Humans come last, as they gain more reputation than the tables say."""
-    race, class_ = min(pairs, key=lambda pair: (pair[0] is Race.HUMAN, pair))
-    return Wish(None, 1 << race - 1, 1 << class_ - 1)
+    """Humans only if need be, as they gain more reputation than the tables say."""
+    pairs = frozenset(pair for pair in pairs if pair[0] is not Race.HUMAN) or pairs
+    races, classes = (sum({1 << each - 1 for each in kind}) for kind in zip(*pairs, strict=True))
+    return Wish(None, races, classes)
 
 
 def may_change_the_world(taker: Giver) -> bool:
