@@ -47,14 +47,17 @@ def middle(outline: Outline) -> Point:
 
 def closest(outline: Outline, point: Point) -> Point:
     """`point` itself if the polygon is over or under it; otherwise the nearest of its rim."""
-    if len(outline) > 2 and all(turn(a, b, point) >= 0 for a, b in edges(outline)):
-        return point
-    rim = []
-    for a, b in edges(outline):
-        dx, dy = b[0] - a[0], b[1] - a[1]
-        along = ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / (dx * dx + dy * dy or 1.0)
-        rim.append(between(a, b, min(max(along, 0.0), 1.0)))
-    return min(rim, key=lambda on_rim: sideways(on_rim, point))
+    x, y, _ = point
+    best, least = point, math.inf
+    a = outline[-1]
+    for b in outline:
+        dx, dy, px, py = b[0] - a[0], b[1] - a[1], x - a[0], y - a[1]
+        if dx * py < dy * px or len(outline) == 2:  # only an edge that faces it can be nearest
+            along = min(max((px * dx + py * dy) / (dx * dx + dy * dy or 1.0), 0.0), 1.0)
+            if (gap := math.hypot(px - dx * along, py - dy * along)) < least:
+                best, least = between(a, b, along), gap
+        a = b
+    return best
 
 
 def height(triangles: Sequence[Outline], x: float, y: float) -> float:

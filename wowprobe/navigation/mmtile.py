@@ -178,12 +178,15 @@ def _doors(vertices: Floats, corners: Ints, neighbours: Ints) -> tuple[Doors, Do
 
 
 def _with_off_mesh_links(tile: Tile, links: NDArray[np.void]) -> Tile:
-    """A link is a polygon of two corners, with a door of no width at each. Both must be here."""
+    """A link is a polygon of two corners, with a door of no width at each. Both must be here.
+
+    The cores make only links that go both ways, and no other is followed.
+    """
     if len(links) > _MOST_LINKS or (links["polygon"] >= len(tile)).any():
         raise ValueError("it has too many off-mesh links, or one without a polygon")
     doors = []
-    for _, radius, link, both_ways, _ in links.tolist():
-        for end, point in enumerate(tile.outline(link)[:2]):
+    for _, radius, link, _, _ in links[links["both_ways"] != 0].tolist():
+        for point in tile.outline(link)[:2]:
             x, y, z = point
             near = tile.within(
                 (x - radius, y - radius, z - tile.climb), (x + radius, y + radius, z + tile.climb)
@@ -193,6 +196,5 @@ def _with_off_mesh_links(tile: Tile, links: NDArray[np.void]) -> Tile:
                 continue
             floor = min(floors, key=lambda polygon: math.dist(tile.closest(polygon, point), point))
             place = tile.closest(floor, point)
-            ways = [(floor, link, (place, place)), (link, floor, (place, place))]
-            doors += ways if both_ways else [ways[end]]
+            doors += [(floor, link, (place, place)), (link, floor, (place, place))]
     return replace(tile, doors=tile.doors.plus(doors))

@@ -65,29 +65,29 @@ class Route:
 def pull_tight(way: Sequence[Passage], end: Point) -> Work[list[Corner]]:
     """The shortest line through the doors. A funnel narrows until its sides cross, at a corner."""
     doors = [*(passage.door for passage in way), (end, end)]
-    apex = left = right = doors[0][0]
-    corners = [(0, apex)]
-    at = left_at = right_at = 0
-    while (at := at + 1) < len(doors):
-        new_right, new_left = doors[at]
-        corner = None
-        if turn(apex, right, new_right) >= 0:
-            if turn(apex, left, new_right) <= 0:
-                right, right_at = new_right, at
-            else:
-                corner = (left_at, left)
-        if corner is None and turn(apex, left, new_left) <= 0:
-            if turn(apex, right, new_left) >= 0:
-                left, left_at = new_left, at
-            else:
-                corner = (right_at, right)
-        if corner:
-            if sideways(corner[1], apex) > _SAME_PLACE:
-                corners.append(corner)
-            at = left_at = right_at = corner[0]
-            apex = left = right = corner[1]
-            yield
-    return [*corners, (len(way), end)]
+    corners = [(0, doors[0][0])]
+    while True:
+        at, (x, y, _) = corners[-1]
+        left_x = left_y = right_x = right_y = 0.0
+        left = right = at
+        for number in range(at + 1, len(doors)):
+            on_right, on_left = doors[number]
+            dx, dy = on_right[0] - x, on_right[1] - y
+            if right_x * dy >= right_y * dx:
+                if left_x * dy > left_y * dx:
+                    corners.append((left, doors[left][1]))
+                    break
+                right, right_x, right_y = number, dx, dy
+            dx, dy = on_left[0] - x, on_left[1] - y
+            if left_x * dy <= left_y * dx:
+                if right_x * dy < right_y * dx:
+                    corners.append((right, doors[right][0]))
+                    break
+                left, left_x, left_y = number, dx, dy
+        else:
+            turns = [b for a, b in pairwise(corners) if sideways(a[1], b[1]) > _SAME_PLACE]
+            return [corners[0], *turns, (len(way), end)]
+        yield
 
 
 def lay(route: Route) -> Work[tuple[Step, ...]]:

@@ -5,7 +5,7 @@ Distances are as seen from above, since a player's speed is too.
 
 import math
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wowprobe.navigation.geometry import Segment
+from wowprobe.navigation.graph import Seam, graph_of, seam_of
 from wowprobe.navigation.pacing import Work
-from wowprobe.navigation.seams import seam
 from wowprobe.navigation.tile import Key, Spot, Tile
 from wowprobe.navigation.view import View
 from wowprobe.position import Point
@@ -33,12 +33,31 @@ class Passage(NamedTuple):
 class _Visit:
     """What one search knows of one tile."""
 
-    def __init__(self, view: View, tile: Tile, number: int, goals: Iterable[int]) -> None:
-        self.tile, self.number = tile, number
-        self.closed = bytearray(~view.allowed(tile))
+    def __init__(self, view: View, tile: Tile, number: int, ends: Collection[int]) -> None:
+        self.tile, self.graph, self.number = tile, graph_of(tile), number
+        self.barred = ~view.allowed(tile)
+        self.skipped = self.graph.dead_ends.copy()
+        self.special = {*self.graph.sides, *ends}
+        """The polygons that a search may not just pass through."""
+        for polygon in ends:
+            while self.skipped[polygon]:
+                self.skipped[polygon] = False
+                self.special.add(polygon := int(self.graph.way_out[polygon]))
+        self.beside: dict[int, tuple[Tile, Seam] | None] = {}
+        """By side, once the search has come to it."""
+        self.closed = bytearray(self.barred | self.skipped)
         self.entered = array("i", bytes(4 * len(tile)))
         """The door into each closed polygon; for one that is not the tile's, ~ its `_Entry`."""
-        self.special = {*tile.border.sources.tolist(), *goals}
+
+    def reached(self) -> NDArray[np.bool_]:
+        """With the dead ends that were skipped, whose doors are filled in."""
+        reached = np.frombuffer(self.closed, np.bool_) & ~self.barred & ~self.skipped
+        sources, targets, _ = self.tile.doors
+        for doors in reversed(self.graph.into_dead_ends):
+            doors = doors[reached[sources[doors]] & ~(reached | self.barred)[targets[doors]]]
+            reached[targets[doors]] = True
+            np.frombuffer(self.entered, np.intc)[targets[doors]] = doors
+        return reached
 
 
 class _Entry(NamedTuple):
@@ -53,7 +72,7 @@ class Search:
     """Spreads from `starts` towards `aim`, until it meets a goal or has been everywhere."""
 
     def __init__(
-        self, view: View, starts: Iterable[Spot], aim: Point, goals: Iterable[Spot] = ()
+        self, view: View, starts: Sequence[Spot], aim: Point, goals: Iterable[Spot] = ()
     ) -> None:
         self.found: Spot | None = None
         self.missing: set[Key] = set()
@@ -61,7 +80,7 @@ class Search:
         self.gave_up = False
         """Whether it stopped at the cap on memory."""
         self.count = 0
-        """How many polygons it has reached."""
+        """How many polygons it has chosen its way at."""
         self.in_vain = 0
         """How many of those since it last came nearer to the aim."""
         self._view, self._aim = view, complex(aim[0], aim[1])
@@ -70,7 +89,7 @@ class Search:
             self._goals.setdefault(goal.tile.key, {})[goal.polygon] = goal
         self._visits: list[_Visit] = []
         self._by_key: dict[Key, _Visit] = {}
-        self._seams: dict[tuple[Key, int], dict[int, list[tuple[int, Segment]]]] = {}
+        self._starts = starts
         self._entries: list[_Entry] = []
         self._open: list[tuple[float, float, int, int]] = []
         for tile, polygon, point in starts:
@@ -86,7 +105,8 @@ class Search:
             if number != current:
                 current, visit = number, self._visits[number]
                 closed, entered, special = visit.closed, visit.entered, visit.special
-                first, targets, middles = visit.tile.graph
+                first, targets = visit.graph.first, visit.graph.targets
+                middles, onward = visit.graph.middles, visit.graph.onward
             if door >= 0:
                 polygon, here = targets[door], middles[door]
             else:
@@ -101,12 +121,24 @@ class Search:
                 if goal := self._goals.get(visit.tile.key, {}).get(polygon):
                     self.found = goal
                     return
-                yield from self._cross(visit, polygon, here, cost)
+                for side in visit.graph.sides.get(polygon, ()):
+                    if side not in visit.beside:
+                        visit.beside[side] = yield from self._beside(visit.tile, side)
+                    if beside := visit.beside[side]:
+                        for target, edge in beside[1].get(polygon, ()):
+                            entry = _Entry(target, edge, (visit, polygon))
+                            self._enter(beside[0], entry, cost + abs(_middle(edge) - here))
             for door in range(first[polygon], first[polygon + 1]):
-                if not closed[targets[door]]:
+                further, last = cost, here
+                while not closed[beyond := targets[door]]:
                     middle = middles[door]
-                    further = cost + abs(middle - here)
-                    heappush(heap, (further + abs(aim - middle), further, door, number))
+                    further += abs(middle - last)
+                    if onward[door] < 0 or beyond in special:
+                        heappush(heap, (further + abs(aim - middle), further, door, number))
+                        break
+                    # With one way on there is nothing to choose, so the heap is spared.
+                    closed[beyond], entered[beyond] = 1, door
+                    door, last = onward[door], middle
             if not count % _BATCH:
                 self.count, self.in_vain = count, count - nearer_at
                 yield
@@ -114,7 +146,7 @@ class Search:
     def reached(self) -> Iterator[tuple[Tile, NDArray[np.bool_]]]:
         """Each tile that it came to, and which of its polygons."""
         for visit in self._visits:
-            yield visit.tile, np.frombuffer(visit.closed, np.bool_) & self._view.allowed(visit.tile)
+            yield visit.tile, visit.reached()
 
     def nearest_to(self, point: Point) -> Work[Spot]:
         """Of all that it has reached."""
@@ -155,29 +187,23 @@ class Search:
             at = entry.source
         return way[::-1]
 
-    def _cross(self, visit: _Visit, polygon: int, here: complex, cost: float) -> Work[None]:
-        """Go on into the tiles that this polygon borders on."""
-        tile = visit.tile
-        for side in set(tile.border.targets[tile.border.sources == polygon].tolist()):
-            key = tile.key.beside(side)
-            if self._view.is_full and key not in self._by_key:
-                self.gave_up = True
-                continue
-            if (other := (yield from self._view.tile(key))) is None:
-                self.missing.add(key)
-                continue
-            if (doors := self._seams.get((tile.key, side))) is None:
-                doors = self._seams[tile.key, side] = {}
-                for source, target, door in seam(tile, side, other).rows():
-                    doors.setdefault(source, []).append((target, door))
-                yield
-            for target, door in doors.get(polygon, ()):
-                further = cost + abs(_middle(door) - here)
-                self._enter(other, _Entry(target, door, (visit, polygon)), further)
+    def _beside(self, tile: Tile, side: int) -> Work[tuple[Tile, Seam] | None]:
+        key = tile.key.beside(side)
+        if self._view.is_full and key not in self._by_key:
+            self.gave_up = True
+            return None
+        if (other := (yield from self._view.tile(key))) is None:
+            self.missing.add(key)
+            return None
+        seam = seam_of(tile, side, other)
+        yield
+        return other, seam
 
     def _enter(self, tile: Tile, entry: _Entry, cost: float) -> None:
         if (visit := self._by_key.get(tile.key)) is None:
-            visit = _Visit(self._view, tile, len(self._visits), self._goals.get(tile.key, ()))
+            ends = [start.polygon for start in self._starts if start.tile is tile]
+            ends += self._goals.get(tile.key, ())
+            visit = _Visit(self._view, tile, len(self._visits), ends)
             self._visits.append(visit)
             self._by_key[tile.key] = visit
         if not visit.closed[entry.polygon]:

@@ -111,23 +111,15 @@ class Tile:
 
     @cached_property
     def size(self) -> int:
-        """Bytes of memory, with `graph`."""
+        """Bytes of memory, with its `Graph`."""
         arrays = (self.vertices, self.corners, self.low, self.high, *self.detail, *self.doors)
-        return sum(a.nbytes for a in arrays) + 40 * len(self.doors.sources) + 8 * len(self) + 2000
-
-    @cached_property
-    def graph(self) -> tuple[memoryview, memoryview, list[complex]]:
-        """Each polygon's first door, each door's target, and its middle as x + yj.
-
-        A search reads these several times faster than arrays.
-        """
-        sources, targets, ends = self.doors
-        first = np.zeros(len(self) + 1, np.int32)
-        np.cumsum(np.bincount(sources, minlength=len(self)), out=first[1:])
-        middles = np.empty(len(ends), np.complex128)
-        middles.real = (ends[:, 0, 0] + ends[:, 1, 0]) / 2
-        middles.imag = (ends[:, 0, 1] + ends[:, 1, 1]) / 2
-        return first.data, targets.data, middles.tolist()
+        return (
+            sum(a.nbytes for a in arrays)
+            + 48 * len(self.doors.sources)
+            + 16 * len(self)
+            + 700 * len(self.border.sources)
+            + 2000
+        )
 
     def within(self, low: Point, high: Point) -> NDArray[np.bool_]:
         """Which polygons' boxes touch this one."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import permutations, product
+from itertools import combinations, product
 
 import numpy as np
 
@@ -130,19 +130,20 @@ def _doors(
     """The doors of the cut polygons go to their pieces, which get doors to each other too."""
     stale = cut[doors.sources] | cut[doors.targets]
     new = []
-    for source, target, edge in doors.only(stale).rows():
+    for source, target, edge in doors.only(stale & (doors.sources < doors.targets)).rows():
         yield
         pairs = product(parts.get(source, [(source, [])]), parts.get(target, [(target, [])]))
         for (a, walls), (b, others) in pairs:
             if door := _door(edge, walls + others):
                 new.append((a, b, door))
     for siblings in parts.values():
-        for (a, _), (b, walls) in permutations(siblings, 2):
+        for (a, _), (b, walls) in combinations(siblings, 2):
             yield
             for edge in geometry.edges(pieces[a].outline):
                 if geometry.sideways(*edge) >= _NARROWEST and (door := _door(edge, walls)):
                     new.append((a, b, door))
-    return doors.only(~stale).plus(new)
+    back = [(b, a, (left, right)) for a, b, (right, left) in new]
+    return doors.only(~stale).plus(new + back)
 
 
 def _door(edge: Segment, walls: list[Plane]) -> Segment | None:
