@@ -9,7 +9,6 @@ from tests.support.probing import knowledge, plant, sweep, verdict
 from tests.support.staging import ignore, intercept
 from wowprobe import AreaTrigger, Position, TriggerTable
 from wowprobe.checks.portals import runner
-from wowprobe.checks.portals.approach import Approach
 from wowprobe.checks.portals.baseline import PortalBaselines
 from wowprobe.checks.portals.doors import door_of
 from wowprobe.checks.portals.model import Observation
@@ -25,6 +24,7 @@ from wowprobe.serverdb.model import (
     Script,
     Teleport,
 )
+from wowprobe.triggers.approach import Approach
 
 DUNGEON, PORTAL, THIN_DOOR, RAID, DRIFTED, MINE = 78, 542, 90002, 90003, 90005, 90007
 TRIGGER = "CMSG_AREATRIGGER"

@@ -2,7 +2,6 @@
 
 import re
 
-from wowprobe.checks.portals.approach import Approach
 from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.checks.portals.model import Hop, Observation, Probe
 from wowprobe.checks.portals.tester import Tester
@@ -15,6 +14,7 @@ from wowprobe.client.world.npcs.quests import QuestReady
 from wowprobe.config.suite import Outcome
 from wowprobe.errors import ProtocolError
 from wowprobe.sweeping.worker import SetupError
+from wowprobe.triggers.approach import Approach
 from wowprobe.triggers.volume import AreaTrigger
 
 HOP_LIMIT = 4

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wowprobe.checks.portals.approach import plan_approach
 from wowprobe.checks.portals.attempt import observe
 from wowprobe.checks.portals.judge import judge, needs_server_view
 from wowprobe.checks.portals.model import ENTER, Probe
@@ -12,6 +11,7 @@ from wowprobe.checks.portals.server_view import server_view, stored_position
 from wowprobe.checks.portals.tester import Tester
 from wowprobe.errors import ProtocolError
 from wowprobe.sweeping.worker import SetupError
+from wowprobe.triggers.approach import plan_approach
 
 _IN_STEP = 0.1
 """Yards."""

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from wowprobe.checks.portals.approach import plan_approach
 from wowprobe.checks.portals.hand_in import hand_in
 from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.checks.portals.model import Probe, Setup
@@ -13,6 +12,7 @@ from wowprobe.client.world.social.group import Invited
 from wowprobe.errors import IgnoredError
 from wowprobe.position import Position
 from wowprobe.sweeping.worker import SetupError, Worker
+from wowprobe.triggers.approach import plan_approach
 
 _TRIES = 3
 _GRAVES = 4

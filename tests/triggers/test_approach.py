@@ -2,9 +2,9 @@ import pytest
 
 from tests.support.shared import shared
 from wowprobe import AreaTrigger, ExitLatch, TriggerTable, load_triggers
-from wowprobe.checks.portals.approach import plan_approach
 from wowprobe.protocol.builds import VANILLA
 from wowprobe.serverdb import load_tables
+from wowprobe.triggers.approach import plan_approach
 
 
 def is_level(approach):
