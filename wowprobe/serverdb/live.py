@@ -55,5 +55,4 @@ def _copy(cursor: "Cursor", spelled: str, store: Store, origin: Origin) -> None:
         for column in table.held.values()
     )
     cursor.execute(f"SELECT {columns} FROM {quote(spelled)} LIMIT {MAX_ROWS + 1}")
-    for row in cursor.fetchall():
-        table.insert(dict(zip(table.held, row, strict=True)), origin)
+    table.fill(cursor.fetchall(), origin)

@@ -31,7 +31,8 @@ class Record:
         return str(self._values.get(_spelling(column)) or "")
 
     def integer(self, column: str, default: int | None = None) -> int:
-        return int(self._number(column, default))
+        value = self._values.get(_spelling(column), default)
+        return value if type(value) is int else int(self._number(column, default))
 
     def first(self, *columns: str) -> int:
         """The number in whichever of these columns the core has; 0 with none."""

@@ -97,6 +97,19 @@ class Table:
             if len(self._origins) > MAX_ROWS:
                 raise SqlError(f"the table passes the limit of {MAX_ROWS:,} rows")
 
+    def fill(self, rows: Sequence[Sequence[Value]], origin: Origin) -> None:
+        """An empty table, with the held columns of rows that a real database has checked."""
+        if len(rows) > MAX_ROWS:
+            raise SqlError(f"the table passes the limit of {MAX_ROWS:,} rows")
+        try:
+            self._database.executemany(f"INSERT {self._values}", rows)
+        except sqlite3.IntegrityError:  # Row by row, the error names the duplicate.
+            self._database.execute(f"DELETE FROM {self._sql_name}")
+            for row in rows:
+                self.insert(dict(zip(self.held, row, strict=True)), origin)
+        ids = self._database.execute(f"SELECT rowid FROM {self._sql_name}")
+        self._origins = {id: origin for (id,) in ids}
+
     def update(self, id: int, given: Mapping[str, Value], origin: Origin, on: OnDuplicate) -> None:
         strict = self._mode.strict and on != "IGNORE"
         values = {name: self.held[name].store(value, strict) for name, value in given.items()}
