@@ -95,6 +95,10 @@ class Controls:
     def latch(self) -> ExitLatch:
         return self._world.checker.latch
 
+    @latch.setter
+    def latch(self, latch: ExitLatch) -> None:
+        self._world.checker.latch = latch
+
     @property
     def triggers_sent(self) -> int:
         return self._world.checker.sent

@@ -11,6 +11,13 @@ PLAYER_RESTING = 0x20
 
 UNIT_IN_COMBAT = 0x80000
 UNIT_LOOTABLE = 0x1
+UNIT_SPAWNING = 0x2
+UNIT_OUT_OF_REACH = 0x80 | 0x100 | 0x10000 | 0x2000000
+"""Any of these keeps a player from attacking it."""
+
+OBJECT_IN_USE, OBJECT_NEEDS_QUEST, OBJECT_NO_INTERACT = 0x1, 0x4, 0x10
+OBJECT_LIT = 0x1
+"""Of its dynamic flags: a quest of the player's lets them click it."""
 
 TOP_RANK = 14
 DISHONORED_RANKS = 4
@@ -33,6 +40,8 @@ class Fields:
         self.bag_size = b.pick(48, 60, 64)
         self.bag_slots = self.bag_size + 2
 
+        self.object_flags = 9
+        self.object_dynamic_flags = b.pick(19, 19, 14)
         self.object_state = b.pick(14, 14, 17)
         """Of a game object, in the lowest byte."""
 

@@ -30,7 +30,7 @@ REQUIRED = dict.fromkeys(
     _TABLES,
     Known(
         "entry item patch_min patch_max",
-        "groupid mincountorref reference mincount maxcount lootmode condition_id",
+        "groupid mincountorref reference mincount maxcount lootmode questrequired condition_id",
         "chanceorquestchance chance",
         wide=True,
     ),
@@ -77,6 +77,7 @@ class Loot:
                     outer.chance * inner.chance,
                     outer.is_conditional or inner.is_conditional,
                     outer.flaw or inner.flaw,
+                    inner.needs_quest,
                 )
                 yield from self._outwards(outer_table, outer_id, both, (*through, id))
 
@@ -100,7 +101,9 @@ def _weighed(rows: list[Record], way: Way) -> Iterator[tuple[Record, Source]]:
             or not row.integer("lootmode", _USUAL_MODE) & _USUAL_MODE
             or (group and _reference(row))
         )
-        yield row, Source(way, None, row.origin, chance, is_conditional, _flaw(row, share))
+        needs_quest = row.number("chanceorquestchance") < 0 or bool(row.first("questrequired"))
+        flaw = _flaw(row, share)
+        yield row, Source(way, None, row.origin, chance, is_conditional, flaw, needs_quest)
 
 
 def _reference(row: Record) -> int:

@@ -34,6 +34,9 @@ _REQUIRED = {
     **script_effects.REQUIRED,
     "quest_template": Known("entry id patch", _QUEST_COLUMNS, texts=" ".join(_STORY), wide=True),
     "quest_template_addon": Known("id", _QUEST_COLUMNS, wide=True),
+    "gossip_menu_option": Known(
+        "menu_id menuid id optionid", "action_menu_id", texts="option_text", wide=True
+    ),
     "npc_vendor": _WARES,
     "npc_vendor_template": _WARES,
     "areatrigger_involvedrelation": Known("id", "quest", usual="id quest"),
@@ -123,6 +126,7 @@ class Objectives:
             row.text("script_name") for table in _TRIGGER_SCRIPTS for row in records(store, table)
         )
         self._read_triggers(store)
+        self._read_talks(store)
         self._read_quests(store, patch)
         self._read_wares(store, {each[1:] for each in conditions if each[0] == _VENDOR_CONDITION})
 
@@ -150,6 +154,11 @@ class Objectives:
     def arrivals(self, ref: Ref) -> list[Source]:
         """How a creature or an object enters the world, other than by a spawn of its own."""
         return [*self._targets.stand_ins.get(ref, ()), *self._effects.summons.get(ref, ())]
+
+    def focuses(self, spell: int) -> list[Target] | None:
+        """The objects beside which a spell can be cast. None if it needs none."""
+        focus = self._effects.focus.get(spell)
+        return self._targets.focuses.get(focus, []) if focus else None
 
     def is_aimed_at(self, target: Target) -> bool:
         """Whether a script of the tables or a spell may change it."""
@@ -210,7 +219,7 @@ class Objectives:
             if target.code:
                 return _its_code(target)
         for tool in filter(None, map(self.target, tools)):
-            if tool.has_spell:
+            if tool.spell:
                 return f"The server's code for the spell of {tool} may see to that."
         if not self._effects.has_all_spells:
             return "A spell may see to that: this core's are in Spell.dbc, which is not read."
@@ -251,6 +260,14 @@ class Objectives:
         ):
             source = Source("trigger", Ref("trigger", row.first("id", "entry")), row.origin)
             self._others[Ref("event", row.integer("quest"))].append(source)
+
+    def _read_talks(self, store: Store) -> None:
+        """On the MaNGOS line, an option that closes the window gives credit for its creature."""
+        for row in records(store, "gossip_menu_option"):
+            if row.first("action_menu_id") < 0 and (menu := row.first("menu_id")):
+                for owner in self._targets.menu_owners.get(menu, ()):
+                    source = Source("talk", owner, row.origin, option=row.text("option_text"))
+                    self._others[owner].append(source)
 
     def _read_quests(self, store: Store, patch: int) -> None:
         names = columns(store, "quest_template") | columns(store, "quest_template_addon")

@@ -65,7 +65,7 @@ _SPELL_COLUMNS = " ".join(
 )
 
 REQUIRED = {
-    "spell_template": Known("entry id build", _SPELL_COLUMNS, wide=True),
+    "spell_template": Known("entry id build", f"{_SPELL_COLUMNS} requiresspellfocus", wide=True),
     "spell_dbc": Known("id", _SPELL_COLUMNS, wide=True),
     "smart_scripts": Known(
         "entryorguid source_type id link",
@@ -79,6 +79,7 @@ DETAILS = {
     "gameobject_summon_groups": "summonerid",
     "spell_script_target": "targetentry",
     "spell_effect_mod": "effectindex",
+    "gameobject_requirement": "reqguid",
 }
 
 
@@ -88,7 +89,9 @@ class Effects:
         """An item, credit for a creature, or a quest's event."""
         self.summons: defaultdict[Ref, list[Source]] = defaultdict(list)
         self.aimed_at: set[int] = set()
-        """Entries and guids, of any kind, that a script or a spell may change."""
+        """Entries and guids, of any kind, that a script, a spell or a requirement bears on."""
+        self.focus: dict[int, int] = {}
+        """By spell, the kind of object that it has to be cast beside."""
         self.has_all_spells = "spell_template" in store.tables
         self._read_scripts(store)
         self._read_spells(store, build)
@@ -111,11 +114,14 @@ class Effects:
         for row in records(store, "gameobject_summon_groups"):
             self._note({0: _OBJECT}, 0, row.integer("entry"), row)
         self.aimed_at |= {r.integer("targetentry") for r in records(store, "spell_script_target")}
+        self.aimed_at |= {row.integer("guid") for row in records(store, "gameobject_requirement")}
 
     def _read_spells(self, store: Store, build: Build) -> None:
         for table in ("spell_template", "spell_dbc"):
             key = "entry" if "entry" in columns(store, table) else "id"
             for id, row in newest(records(store, table), key, "build", build.number).items():
+                if focus := row.first("requiresspellfocus"):
+                    self.focus[id] = focus
                 for slot in _SLOTS:
                     self._read_effect(row, slot, Ref("spell", id))
         for row in records(store, "spell_effect_mod"):

@@ -8,6 +8,7 @@ from wowprobe.serverdb.model import Origin
 RefKind = Literal["creature", "game object", "item", "event", "trigger", "quest", "spell"]
 Way = Literal[
     "kill",
+    "talk",
     "use",
     "trigger",
     "creature loot",
@@ -54,3 +55,7 @@ class Source:
     """A condition, an event, a loot mode or a limited stock decides too."""
     flaw: str | None = None
     """Why this row never yields, in words."""
+    needs_quest: bool = False
+    """It drops only for a player who has a quest for it."""
+    option: str = ""
+    """For `talk`, the words to choose."""

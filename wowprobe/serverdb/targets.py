@@ -20,10 +20,11 @@ _SPAWNS = creatures.REQUIRED["creature"]
 REQUIRED = {
     **creatures.required(
         "loot_id lootid pickpocket_loot_id pickpocketlootid pickpocketloot skinning_loot_id"
-        f" skinninglootid skinloot killcredit1 killcredit2 rank {' '.join(_DIFFICULTIES)}"
+        f" skinninglootid skinloot killcredit1 killcredit2 rank gossip_menu_id gossipmenuid"
+        f" {' '.join(_DIFFICULTIES)}"
     ),
     "creature": _SPAWNS._replace(integers=f"{_SPAWNS.integers} {' '.join(_OTHER_ENTRIES)}"),
-    "gameobject_template": Known("entry patch", "type data0 data1", texts=_SCRIPT_NAMES, wide=True),
+    "gameobject_template": Known("entry patch", "type data0 data1 data6", texts=_SCRIPT_NAMES, wide=True),
     "gameobject": Known(
         "guid",
         "id map patch_min patch_max spawn_flags spawntimesecs spawntimesecsmin",
@@ -32,7 +33,7 @@ REQUIRED = {
     ),
     "item_template": Known(
         "entry patch",
-        "max_count maxcount disenchant_id disenchantid buy_price buyprice spellid_1",
+        "max_count maxcount disenchant_id disenchantid spellid_1",
         texts=_SCRIPT_NAMES,
         wide=True,
     ),
@@ -55,7 +56,7 @@ DETAILS = {
     "game_event_gameobject": "guid",
     "pool_gameobject": "guid",
 }
-CHEST, GOOBER, _FISHING_HOLE = 3, 10, 25
+CHEST, _SPELL_FOCUS, GOOBER, _FISHING_HOLE = 3, 8, 10, 25
 """Types of game object."""
 _BOSS = 3
 _DISABLED = 0x2
@@ -77,15 +78,14 @@ class Target:
     is_boss: bool = False
     type: int = 0
     """An object's."""
-    lock: int = 0
-    """A chest's or a goober's row of Lock.dbc."""
     quest: int = 0
     """The one that a player must be on, to use a goober."""
+    has_cooldown: bool = False
+    """A goober ignores everyone for a while after each use."""
     most: int = 0
     """How many of an item a player can have. 0 is any number."""
-    price: int = 0
-    has_spell: bool = False
-    """An item's."""
+    spell: int = 0
+    """An item's first."""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.ref.kind} {self.ref.entry})"
@@ -101,6 +101,9 @@ class Targets:
         self.stand_ins: defaultdict[Ref, list[Source]] = defaultdict(list)
         self.shared_wares: defaultdict[int, list[Ref]] = defaultdict(list)
         """The vendors of each list of `npc_vendor_template`."""
+        self.menu_owners: defaultdict[int, list[Ref]] = defaultdict(list)
+        self.focuses: defaultdict[int, list[Target]] = defaultdict(list)
+        """The objects beside which a spell with this focus can be cast."""
         self._read_creatures(store, patch)
         self._read_objects(store, patch)
         self._read_items(store, patch)
@@ -122,6 +125,7 @@ class Targets:
             self._owns(ref, "pickpocketing", row.first("pickpocket_loot_id", "pickpocketloot"))
             self._owns(ref, "skinning", row.first("skinning_loot_id", "skinloot"))
             self.shared_wares[row.first("vendor_id", "vendortemplateid")].append(ref)
+            self.menu_owners[row.first("gossip_menu_id")].append(ref)
             for credit in {entry, row.first("killcredit1"), row.first("killcredit2")} - {0}:
                 self.kills[Ref("creature", credit)].append(Source("kill", ref, row.origin))
 
@@ -135,9 +139,11 @@ class Targets:
                 *_names(row),
                 tuple(spawned[entry]),
                 type=type,
-                lock=row.first("data0") if type in (CHEST, GOOBER) else 0,
                 quest=max(row.first("data1"), 0) if type == GOOBER else 0,
+                has_cooldown=type == GOOBER and row.first("data6") > 0,
             )
+            if type == _SPELL_FOCUS:
+                self.focuses[row.first("data0")].append(self.by_ref[ref])
             if type in (CHEST, _FISHING_HOLE):
                 self._owns(ref, "object loot", row.first("data1"))
 
@@ -148,8 +154,7 @@ class Targets:
                 ref,
                 *_names(row),
                 most=max(row.first("max_count"), 0),
-                price=row.first("buy_price"),
-                has_spell=row.first("spellid_1") > 0,
+                spell=max(row.first("spellid_1"), 0),
             )
             self._owns(ref, "disenchanting", row.first("disenchant_id"))
 
