@@ -24,7 +24,9 @@ REQUIRED = {
         f" {' '.join(_DIFFICULTIES)}"
     ),
     "creature": _SPAWNS._replace(integers=f"{_SPAWNS.integers} {' '.join(_OTHER_ENTRIES)}"),
-    "gameobject_template": Known("entry patch", "type data0 data1 data6", texts=_SCRIPT_NAMES, wide=True),
+    "gameobject_template": Known(
+        "entry patch", "type data0 data1 data6", texts=_SCRIPT_NAMES, wide=True
+    ),
     "gameobject": Known(
         "guid",
         "id map patch_min patch_max spawn_flags spawntimesecs spawntimesecsmin",
