@@ -37,6 +37,7 @@ from .client.events import RootChanged as RootChanged
 from .client.events import SpeedChanged as SpeedChanged
 from .client.events import Teleported as Teleported
 from .client.events import TriggerSent as TriggerSent
+from .client.gm import Gm as Gm
 from .client.login import character_screen as character_screen
 from .client.login import list_realms as list_realms
 from .client.login import login as login

@@ -31,6 +31,10 @@ class Position:
         """Yards in a straight line; infinite if `other` is on another map."""
         return math.dist(self.point, other.point) if self.map == other.map else math.inf
 
+    def moved(self, x: float = 0.0, y: float = 0.0, z: float = 0.0) -> "Position":
+        """So many yards further north, west and up."""
+        return Position(self.map, self.x + x, self.y + y, self.z + z, self.facing)
+
     def __str__(self) -> str:
         return f"({self.x:.2f}, {self.y:.2f}, {self.z:.2f}) on map {self.map}"
 

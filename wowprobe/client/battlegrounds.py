@@ -5,7 +5,6 @@ from typing import Any
 
 from wowprobe.client.bot import Bot
 from wowprobe.client.events import Teleported
-from wowprobe.client.gm import Gm
 from wowprobe.errors import DeadlineError, IgnoredError
 from wowprobe.protocol.messages.battlegrounds import BATTLE_BEGINS, INSIDE, INVITED, QUEUED
 
@@ -53,12 +52,12 @@ class Battleground:
             while not begun.done():
                 if self._session.now() > deadline or self._bot.position.map != self._map:
                     raise IgnoredError(f"`{command}` did not start the battle.")
-                await Gm(self._bot).run(command)
+                await self._bot.gm._run(command)
 
     async def leave(self) -> None:
         """In GM mode, which ends a fight and makes no deserter."""
         if self._bot.position.map == self._map:
-            await Gm(self._bot).set_mode(True)
+            await self._bot.gm.set_mode(True)
             await self._requests.tell("CMSG_LEAVE_BATTLEFIELD", map=self._map)
 
     def _is(self, status: int) -> Callable[[Any], bool]:

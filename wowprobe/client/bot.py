@@ -3,10 +3,12 @@
 import inspect
 import math
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, TypeVar, overload
 
 from wowprobe.client.characters import CharacterScreen
 from wowprobe.client.events import Event, LoggedOut
+from wowprobe.client.gm import Gm
 from wowprobe.client.keepalive import KeepAlive
 from wowprobe.client.requests import Requests, always
 from wowprobe.client.session import RawMessage
@@ -48,6 +50,11 @@ class Bot:
 
     def __repr__(self) -> str:
         return f"<Bot {self.me.name} at {self.position}>"
+
+    @cached_property
+    def gm(self) -> Gm:
+        """Set-up by GM commands, in the same words on every core."""
+        return Gm(self)
 
     @property
     def position(self) -> Position:
@@ -150,6 +157,7 @@ class Bot:
         """Says whether the character has left the world."""
         self._check_in_world()
         session = self._session
+        await self.gm._before_logout()
         await self._world.body.wait_ready()
         requests, done = Requests(session), {"SMSG_LOGOUT_COMPLETE": always}  # it needs no barrier
         with requests.watching("log out", done, {}) as complete:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from wowprobe.client.bot import Bot
 from wowprobe.client.events import Event
-from wowprobe.client.gm import Gm
+from wowprobe.client.gm.sweeps import SweepGm
 from wowprobe.client.stream import Stop
 from wowprobe.client.world.movement.checker import Mode
 from wowprobe.client.world.movement.state import Gait
@@ -32,8 +32,8 @@ class Controls:
         self._bot, self._world, self._session = bot, bot._world, bot._session
 
     @property
-    def gm(self) -> Gm:
-        return Gm(self._bot)
+    def gm(self) -> SweepGm:
+        return SweepGm(self._bot)
 
     @property
     def taxis(self) -> Taxis:

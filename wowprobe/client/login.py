@@ -119,6 +119,7 @@ async def login(
         try:
             yield bot
         finally:
+            await bot.gm._before_logout()
             if bot.online:
                 with suppress(WowprobeError, TimeoutError):
                     async with asyncio.timeout(_GOODBYE):

@@ -7,7 +7,6 @@ from typing import Any
 
 from wowprobe.client.bot import Bot
 from wowprobe.client.characters import temporary_name
-from wowprobe.client.gm import Gm
 from wowprobe.client.login import TIMEOUT, character_screen, login
 from wowprobe.config.settings import Settings
 from wowprobe.errors import IgnoredError, LoginRefusedError, RefusedError, WowprobeError
@@ -104,5 +103,5 @@ async def _log_out(bot: Bot, *, wait: bool) -> bool:
     try:
         return await bot._log_out(wait=wait)
     except RefusedError:  # it is in a fight, which GM mode ends
-        await Gm(bot).set_mode(True)
+        await bot.gm.set_mode(True)
         return await bot._log_out(wait=wait)

@@ -33,7 +33,10 @@ def describe(build: Build) -> Core:
         ),
         commands=traits.Commands(
             know_taxi_nodes=".cheat taxi on",
-            invulnerable=".cheat god on",
+            unkillable=".cheat god {switch}",
+            set_skill_teaches=True,
+            # `.npc add temp` leaves no corpse.
+            spawns=traits.Spawns(creature_row=r"DB GUID: (\d+)", respawn=".respawn all"),
             reward_quest=".quest reward {quest}",
             run_scripts=".debug areatriggers",
             player=old.TRINITY_PLAYER,

@@ -37,7 +37,11 @@ def describe(build: Build) -> Core:
         ),
         commands=traits.Commands(
             give_rank_points=build.pick(".honor add {points}", None, None),
-            invulnerable=".gm unkillable on",
+            unkillable=".gm unkillable {switch}",
+            clear_cooldowns=(".cooldown clear",),
+            learn_crafts=".learn all_crafts",
+            stop_combat=".combat stop",
+            spawns=traits.Spawns(".npc tempspawn {entry} 3600000", ".npc despawn"),
             describe=".trigger {trigger}",
         ),
         replies=traits.Replies(

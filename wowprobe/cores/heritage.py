@@ -19,6 +19,7 @@ COMMAND_FAILURES = (
     "Could not find '",
     "Invalid item id",
     "Cannot create item",
+    r"Game Object \((Entry|GUID): \d+\) (not found|(have|contains) invalid)",
     r"Quest \d+ (not found|(is )?started from)",
 )
 """The stock strings of MaNGOS, from which all cores descend."""

@@ -71,14 +71,40 @@ class Schema:
 
 
 @dataclass(frozen=True)
+class Spawns:
+    """Commands that make something at the GM's feet, and take it away again."""
+
+    creature: str = ".npc add {entry}"
+    """Where a core has one that writes no row and still leaves a corpse to loot, it is that."""
+    despawn: str = ".npc delete"
+    """Of the selection."""
+    creature_row: str | None = None
+    """A pattern for the row's guid in the answer to `Commands.describe_creature`."""
+    delete_creature: str = ".npc delete {row}"
+    object: str = ".gobject add {entry}"
+    delete_object: str = ".gobject delete {row}"
+    respawn: str | None = None
+    """Brings back what is near, on a core that cannot delete a spawn that is off the map."""
+
+
+@dataclass(frozen=True)
 class Commands:
     gm: str = ".gm {switch}"
     go: str = ".go xyz {x:.3f} {y:.3f} {z:.3f} {map}"
     go_to_spawn: str = ".go creature {guid}"
+    go_to_creature: str = ".go creature id {entry}"
+    go_to_name: str = ".tele {name}"
     level: str = ".levelup {by}"
     where: str = ".gps"
     die: str = ".die"
     revive: str = ".revive"
+    damage: str = ".damage {amount}"
+    set_health: str = ".modify hp {health}"
+    set_power: str = ".modify {kind} {power}"
+    set_faction: str = ".modify faction {faction}"
+    stop_combat: str = ".combatstop"
+    describe_creature: str = ".npc info"
+    spawns: Spawns = Spawns()
     add_quest: str = ".quest add {quest}"
     complete_quest: str = ".quest complete {quest}"
     reward_quest: str | None = None
@@ -86,18 +112,24 @@ class Commands:
     """Also one that has been handed in."""
     add_item: str = ".additem {item} {count}"
     add_aura: str = ".aura {spell}"
+    remove_aura: str = ".unaura {spell}"
     add_money: str = ".modify money {copper}"
     set_reputation: str = ".modify rep {faction} {value}"
     give_rank_points: str | None = None
     """To a character that has none. Its PvP rank follows at once."""
     know_taxi_nodes: str = ".taxicheat on"
-    invulnerable: str | None = None
+    unkillable: str | None = None
     describe: str | None = None
     """Prints the server's own volume and row for a trigger."""
     run_scripts: str | None = None
     """Has trigger scripts run in GM mode, where they otherwise do not. It is a toggle."""
     learn_crafts: str | None = None
     """Teaches every profession. `set_skill` changes only a skill that is known."""
+    set_skill_teaches: bool = False
+    """`set_skill` also gives a skill that is not known."""
+    learn: str = ".learn {spell}"
+    clear_cooldowns: tuple[str, ...] = (".cooldown",)
+    """Where versions differ, they are tried in turn."""
     unlearn: str = ".unlearn {spell}"
     set_skill: str = ".setskill {skill} {value} {value}"
     accept_whispers: str | None = None

@@ -28,7 +28,9 @@ def describe(build: Build) -> Core:
         ),
         commands=traits.Commands(
             know_taxi_nodes=".cheat taxi on",
-            invulnerable=".cheat god on",
+            unkillable=".cheat god {switch}",
+            set_skill_teaches=True,
+            spawns=traits.Spawns(".npc add temp loot {entry}"),
             reward_quest=".quest reward {quest}",
             accept_whispers=".whispers on",
             player=old.TRINITY_PLAYER,

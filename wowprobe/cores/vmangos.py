@@ -63,7 +63,9 @@ def describe(build: Build) -> Core:
         commands=traits.Commands(
             # `.modify honor rank` changes only what the client is shown.
             give_rank_points=build.pick(".honor setrp {points}", None, None),
-            invulnerable=".cheat god on",
+            unkillable=".cheat god {switch}",
+            clear_cooldowns=(".cooldown clear", ".cooldown"),
+            spawns=traits.Spawns(".npc summon {entry}", ".npc despawn"),
             describe=".trigger {trigger}",
             learn_crafts=".learn all_crafts",
         ),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wowprobe.checks.graveyards.rules import SIGHT, Healer
 from wowprobe.checks.graveyards.spots import Spots
-from wowprobe.client.gm import Whereabouts
+from wowprobe.client.gm.sweeps import Whereabouts
 from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.client.world.objects.sight import REACH
 from wowprobe.errors import IgnoredError

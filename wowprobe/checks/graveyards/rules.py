@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wowprobe.client.gm import Whereabouts
+from wowprobe.client.gm.sweeps import Whereabouts
 from wowprobe.cores.traits import Ghosts
 from wowprobe.dbc import GameData
 from wowprobe.errors import InputError

@@ -12,8 +12,8 @@ from wowprobe.client.world.subject import Subject, handles
 if TYPE_CHECKING:
     from wowprobe.client.world import World
 
-_RANKS = ("hated", "hostile", "unfriendly", "neutral", "friendly", "honored", "revered", "exalted")
-_THRESHOLDS = (-6000, -3000, 0, 3000, 9000, 21000, 42000)
+RANKS = ("hated", "hostile", "unfriendly", "neutral", "friendly", "honored", "revered", "exalted")
+THRESHOLDS = (-6000, -3000, 0, 3000, 9000, 21000, 42000)
 _VISIBLE, _AT_WAR = 0x1, 0x2
 
 
@@ -65,7 +65,7 @@ class Reputation(Subject):
             if (races & race or (classes and not races)) and (classes & class_ or not classes)
         )
         value = next(starts, 0) + earned
-        rank = _RANKS[bisect_right(_THRESHOLDS, value)]
+        rank = RANKS[bisect_right(THRESHOLDS, value)]
         return Standing(index, earned, at_war, row.id, row.name, value, rank)
 
     @handles("SMSG_INITIALIZE_FACTIONS")
