@@ -4,7 +4,9 @@ import asyncio
 
 from tests.support.probing import report_of, sweep, verdict
 from tests.support.staging import intercept
+from wowprobe.errors import DeadlineError
 from wowprobe.sandbox import commands
+from wowprobe.sweeping.worker import Worker
 
 TRIGGER = "CMSG_AREATRIGGER"
 
@@ -62,3 +64,21 @@ async def test_a_character_whose_set_up_broke_off_is_not_used_again(realm, monke
     results = await sweep(realm, 78, 90002, cases=["at-level"])
     assert results[78, "at-level"].status == "error"
     assert guids[0] != guids[-1]
+
+
+async def test_slow_logins_are_no_crash_while_the_server_answers_another_bot(realm, monkeypatch):
+    enter, stalls = Worker._enter, []
+
+    async def stall(worker):
+        if stalls:
+            raise DeadlineError(stalls.pop())
+        await enter(worker)
+
+    def hang_up_and_stall(player, usual):
+        stalls.extend(["Waited 15 s."] * 2)
+        hang_up(player, usual)
+
+    monkeypatch.setattr(Worker, "_enter", stall)
+    in_turn(monkeypatch, hang_up_and_stall)
+    report = await report_of(realm, 527, 542, cases=["enter"], bots=2)
+    assert (report.stopped, sorted(r.status for r in report.results)) == (None, ["flaky", "passed"])

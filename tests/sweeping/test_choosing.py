@@ -11,6 +11,7 @@ import pytest
 from tests.support.cli import wowprobe
 from tests.support.probing import access_to, knowledge, new_run, report_of
 from wowprobe import InputError
+from wowprobe.position import Position
 from wowprobe.protocol.builds import TBC, VANILLA
 from wowprobe.protocol.races import Class, Race
 from wowprobe.sweeping.characters import Wish
@@ -123,3 +124,19 @@ async def test_shards_are_merged_and_a_missing_one_is_an_error(realm, tmp_path):
     assert (await asyncio.to_thread(wowprobe, "merge", files[0])).code == 0
     files[0].write_text("[]")
     assert (await asyncio.to_thread(wowprobe, "merge", *files)).code == 2
+
+
+async def test_a_bot_takes_the_work_of_its_own_region_first():
+    @dataclass(frozen=True)
+    class Placed(Check):
+        @property
+        def place(self):
+            return places[self.id]
+
+    places = [Position(map, x, 0, 0) for map, x in ((1, 10), (0, 5000), (0, 500), (0, 20))]
+    jobs, order = Jobs(Job([Placed(id, "talk")]) for id in range(4)), []
+    worker = SimpleNamespace(place=Position(0, 10, 0, 0), account="gm", suits=lambda wish: True)
+    while job := await jobs.next_for(worker):
+        with jobs.doing(job):
+            order.append(job.checks[0].id)
+    assert order == [3, 2, 1, 0]

@@ -14,7 +14,7 @@ from wowprobe.sweeping.worker import SetupError, Worker
 
 AT_NEUTRAL = "Give --data a folder with FactionTemplate.dbc, to try it at neutral."
 _MOST_SPAWNS = 3
-_MOST_JUMPS = 3
+_MOST_JUMPS = 8
 _PLAYERS, _ALLIANCE, _HORDE = 1, 2, 4
 
 
@@ -92,6 +92,7 @@ async def visit(worker: Worker, npc: Npc) -> Creature:
 
 
 async def _go(worker: Worker, npc: Npc, spawn: Spawn) -> Creature | None:
+    controls, lead = worker.controls, 0.0
     await worker.gm.go(spawn.position)
     if not _nearest(worker, npc):
         await worker.bot.barrier()
@@ -99,8 +100,10 @@ async def _go(worker: Worker, npc: Npc, spawn: Spawn) -> Creature | None:
         found = _nearest(worker, npc)
         if found and found.distance < REACH - 1:
             break
-        if found and found.position:
-            await worker.gm.go(found.position)
+        if found and (ahead := controls.foresee(found, lead)):
+            start = controls.now()
+            await worker.gm.go(ahead)
+            lead = controls.now() - start  # a runner gets this much further during the next jump
             continue
         with suppress(ActionError):
             await worker.gm.go_to_spawn(spawn.guid)

@@ -9,14 +9,16 @@ from wowprobe.client.events import Event
 from wowprobe.client.gm.sweeps import SweepGm
 from wowprobe.client.stream import Stop
 from wowprobe.client.world.movement.checker import Mode
+from wowprobe.client.world.movement.path import Path
 from wowprobe.client.world.movement.state import Gait
 from wowprobe.client.world.movement.travel import Travel
 from wowprobe.client.world.movement.walker import WalkEnd
 from wowprobe.client.world.npcs.menus import Menu
 from wowprobe.client.world.npcs.taxis import Taxis
+from wowprobe.client.world.objects.kinds import WorldObject
 from wowprobe.client.world.objects.sight import Target
 from wowprobe.cores import Core
-from wowprobe.position import Point
+from wowprobe.position import Point, Position
 from wowprobe.triggers.latch import ExitLatch
 
 TRAVEL_MESSAGES = frozenset(name for name, _ in Travel._handlers)
@@ -109,6 +111,13 @@ class Controls:
     async def walk(self, route: Iterable[Point]) -> WalkEnd:
         """As `Bot.walk_to`, with no wait for the objects around."""
         return await self._world.walker.walk(route, sight=False)
+
+    def foresee(self, obj: WorldObject, seconds: float) -> Position | None:
+        """Where it will be by then, as far as its present spline goes."""
+        path, here = obj._place, obj.position
+        if here and isinstance(path, Path):
+            return Position(here.map, *path.pose(self.now() + seconds))
+        return here
 
     async def click(self, npc: Target) -> Menu:
         """As `npcs.gossip`, with no wait for what the click may have changed."""

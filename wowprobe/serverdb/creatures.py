@@ -1,7 +1,7 @@
 """Creatures and their spawns, in the same words for every core."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -83,11 +83,12 @@ def npcs_with_role(
 ) -> dict[int, Npc]:
     """Each with the spawns that have this NPC flag."""
     flag, found = update_fields(build).npc_roles[role], {}
-    spawned = spawns_by_entry(store, patch)
+    flags = {entry: row.first("npcflag", "npcflags") for entry, row in rows.items()}
+    spawned = spawns_by_entry(
+        store, patch, lambda entry, own: bool((own or flags.get(entry, 0)) & flag)
+    )
     for entry, row in rows.items():
-        flags = row.integer("npcflag", 0) | row.integer("npcflags", 0)
-        spawns = [spawn for spawn in spawned[entry] if (spawn.flags or flags) & flag]
-        if spawns or flags & flag:
+        if (spawns := spawned[entry]) or flags[entry] & flag:
             spawns.sort(key=lambda spawn: (spawn.depends_on is not None, spawn.position.map))
             found[entry] = Npc(
                 entry,
@@ -109,14 +110,18 @@ def faction_templates(store: Store, build: Build) -> dict[int, FactionTemplate]:
     }
 
 
-def spawns_by_entry(store: Store, patch: int) -> defaultdict[int, list[Spawn]]:
+def spawns_by_entry(
+    store: Store, patch: int, wanted: Callable[[int, int], bool] = lambda entry, flags: True
+) -> defaultdict[int, list[Spawn]]:
+    """`wanted` gets each row's entry and its own NPC flags."""
     reasons = {row.integer("guid"): "a pool" for row in records(store, "pool_creature")}
     for row in records(store, "game_event_creature"):
         event = row.integer("event", 0) or row.integer("evententry", 0)
         reasons[row.integer("guid")] = f"game event {abs(event)}"
     found: defaultdict[int, list[Spawn]] = defaultdict(list)
     for row in sorted(records(store, "creature"), key=lambda row: row.integer("guid")):
-        if not row.integer("patch_min", 0) <= patch <= row.integer("patch_max", patch):
+        entry, flags = row.first("id1", "id"), row.integer("npcflag", 0)
+        if not (wanted(entry, flags) and row.is_in_patch(patch)):
             continue
         guid, point = row.integer("guid"), (row.real(f"position_{axis}") for axis in "xyz")
         reason = reasons.get(guid)
@@ -124,6 +129,5 @@ def spawns_by_entry(store: Store, patch: int) -> defaultdict[int, list[Spawn]]:
             reason = reason or "a choice among several entries"
         if row.integer("spawn_flags", 0) & _DISABLED:
             reason = "a script"
-        spawn = Spawn(guid, Position(row.integer("map"), *point), reason, row.integer("npcflag", 0))
-        found[row.integer("id1", 0) or row.integer("id", 0)].append(spawn)
+        found[entry].append(Spawn(guid, Position(row.integer("map"), *point), reason, flags))
     return found

@@ -161,3 +161,8 @@ async def test_an_npc_that_ignores_the_living_is_tried_as_a_ghost(
     intercept(monkeypatch, "CMSG_GOSSIP_HELLO", greet)
     report = await sweep(MANGOS + "UPDATE creature_template SET gossip_menu_id = 3;")
     assert verdicts(report) == [verdict] * 2
+
+
+async def test_a_row_that_is_never_shown_does_not_keep_its_namesake_from_a_click(sweep, clicks):
+    repair = "INSERT INTO gossip_menu_option VALUES (1, 5, 'The mine?', 15, 1, 0, 0, 0);"
+    assert (verdicts(await sweep(MANGOS + repair)), "The mine?" in clicks) == ([PASS] * 3, True)

@@ -14,6 +14,8 @@ STOCK_TEXT = 0xFFFFFF
 """The id of "Greetings $N", which a server sends for want of another."""
 ALWAYS_SHOWN = frozenset({TALK, 4, 8, 9, 10, 11, 13})
 """Talk, flights, the inn, the bank, guilds, tabards and auctions. Others depend on who asks."""
+_NEVER_SHOWN = (2, 15)
+"""Quests and repairs have rows, but no line in the window."""
 WINDOWS = {VENDOR: "vendor", TRAINER: "trainer"}
 
 
@@ -54,6 +56,7 @@ def rows_of(option: Option, menu: GossipMenu) -> list[GossipOption]:
     return [
         row
         for row in menu.options
+        if row.type not in _NEVER_SHOWN
         if option.text in row.wordings or (row.is_conditional and bare in row.wordings)
     ]
 

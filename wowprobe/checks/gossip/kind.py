@@ -40,8 +40,6 @@ class GossipKind(NpcKind[Talker, Menu]):
             return why
         if subject.has_greeting_script:
             return "A click on it starts a script, which could change the world for others."
-        if subject.has_code and not subject.menus[0].id:
-            return "Its menu is in its script, and not in the tables."
         return None
 
     def is_blocked(self, check: NpcCheck, first: Result[NpcCheck]) -> bool:
@@ -51,7 +49,7 @@ class GossipKind(NpcKind[Talker, Menu]):
     async def click(self, worker: Worker, creature: Creature) -> Menu:
         if self.role not in creature.roles:
             raise ActionError("The game greets no NPC without it.")
-        return await worker.bot.npcs.gossip(creature)
+        return await worker.controls.click(creature)
 
     async def run(
         self, check: NpcCheck, crew: Sequence[Worker], earlier: Mapping[str, Result[NpcCheck]]

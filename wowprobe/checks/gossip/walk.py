@@ -80,7 +80,9 @@ class Walk:
     async def _open(self, path: Path) -> Menu | None:
         """From a new greeting. Only an option that is shown as it was before is clicked."""
         npcs = self._worker.bot.npcs
-        window: Menu | None = await npcs.gossip(await visit(self._worker, self._talker.npc))
+        window: Menu | None = await self._worker.controls.click(
+            await visit(self._worker, self._talker.npc)
+        )
         for option in path:
             if window is None or option not in window.options:
                 text = f"Its option {judge.quoted(option.text)} went away during the check."
