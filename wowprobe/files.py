@@ -2,12 +2,16 @@
 
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
 from wowprobe.errors import InputError
 
 StrPath = str | os.PathLike[str]
+_LONGEST_LOCK = 60
+"""Seconds."""
 
 
 def expanded(path: StrPath) -> Path:
@@ -61,11 +65,48 @@ def write_atomically(path: StrPath, content: str | bytes) -> None:
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(data)
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
+            _sync_folder(target.parent)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows opens no folder, and some file systems sync none
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+@contextmanager
+def locked(path: StrPath) -> Iterator[None]:
+    """Keep other runs from changing the file between this one's reading and its writing."""
+    from filelock import SoftFileLock, Timeout
+
+    target = Path(path).resolve()
+    if target.exists() and not target.is_file():
+        yield
+        return
+    lock = SoftFileLock(target.parent / f".{target.name[:40]}.lock", timeout=_LONGEST_LOCK)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(
+            f"Cannot write {path}: another run holds it. If none does, delete {lock.lock_file}."
+        ) from None
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 
@@ -8,8 +9,8 @@ from tests.support.cli import wowprobe
 from tests.support.realm import served
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGTERM")
-def test_ctl_drives_a_daemon_and_sigterm_logs_out(tmp_path):
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGHUP")
+def test_ctl_drives_a_daemon_and_a_closed_terminal_logs_out(tmp_path):
     with served() as realm:
         (tmp_path / "AreaTrigger.dbc").write_bytes(realm.world.trigger_dbc())
         config = tmp_path / "wowprobe.toml"
@@ -18,7 +19,12 @@ def test_ctl_drives_a_daemon_and_sigterm_logs_out(tmp_path):
             '[[bots]]\naccount = "bot"\ncount = 2\nrace = "orc"\nclass = "hunter"\n'
         )
         command = [sys.executable, "-m", "wowprobe", "daemon", "--listen=127.0.0.1:0", "--json"]
-        with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as process:
+        with subprocess.Popen(
+            command,
+            cwd=tmp_path,
+            stdout=subprocess.PIPE,
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
+        ) as process:
             try:
                 events = map(json.loads, process.stdout)
                 address = next(events)["address"]
@@ -39,7 +45,7 @@ def test_ctl_drives_a_daemon_and_sigterm_logs_out(tmp_path):
                 assert "Give --tables" in ctl("sweep", "quests", 783).err
                 assert (ctl("state", "nobody").code, ctl("bots", token="wrong").code) == (2, 3)
             finally:
-                process.terminate()
+                process.send_signal(signal.SIGHUP)
             left = [event["bot"] for event in events if event["event"] == "logged_out"]
         assert (process.returncode, sorted(left)) == (0, ["bot1", "bot2"])
         assert "Cannot reach the daemon" in ctl("bots").err

@@ -1,22 +1,8 @@
-import json
 import shlex
-import signal
-import subprocess
-import sys
 
 import pytest
 
 from tests.support.cli import wowprobe
-from tests.support.realm import served
-
-
-@pytest.fixture
-def usual(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    with served() as realm:
-        (tmp_path / "my data").mkdir()
-        (tmp_path / "my data" / "AreaTrigger.dbc").write_bytes(realm.world.trigger_dbc())
-        yield ("--server", realm.address, "--account", "gm", "--data", "my data")
 
 
 def test_a_failure_exits_1_with_every_report_and_a_command_that_repeats_it(usual, tmp_path):
@@ -69,20 +55,3 @@ def test_doctor_exits_0_when_ready_and_3_when_refused(usual):
         wowprobe(name, *usual, *more, password="x").code
         for name, more in (("doctor", []), ("probe", [542]))
     ] == [3, 3]
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
-def test_an_interruption_still_writes_what_is_done(usual, tmp_path, monkeypatch, how):
-    monkeypatch.setenv("WOWPROBE_PASSWORD", "sandbox")
-    with subprocess.Popen(
-        [sys.executable, "-m", "wowprobe", "probe", "--all", *usual, "--json", "--junit", "j.xml"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        assert b"passed" in process.stderr.readline()
-        process.send_signal(how)
-        report = json.loads(process.communicate()[0])
-    assert (process.returncode, report["probes"][0]["trigger"]) == (130, 78)
-    assert "interrupted" in (tmp_path / "j.xml").read_text()

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+from contextlib import suppress
 
 import aiohttp
 import asyncio_dgram
@@ -9,10 +10,12 @@ import pytest
 import wowprobe
 from wowprobe.config.daemon import BotSettings
 from wowprobe.config.settings import Settings
-from wowprobe.daemon import metrics
+from wowprobe.daemon import doorman, metrics
 from wowprobe.daemon.api import MAX_BODY, serving
 from wowprobe.daemon.token import find_token
 from wowprobe.protocol.address import Address
+
+EVENTS = b"GET /v1/events HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer t0ken\r\n\r\n"
 
 
 @pytest.fixture
@@ -128,3 +131,52 @@ def test_a_generated_token_is_private_and_lasts(tmp_path):
     path.chmod(0o644)
     with pytest.raises(wowprobe.InputError, match="Other users"):
         find_token(settings)
+
+
+@pytest.fixture
+async def dial(running):
+    writers = []
+    async with serving(running.fleet, Address("127.0.0.1", 0), "t0ken") as address:
+
+        async def connect(request=b""):
+            reader, writer = await asyncio.open_connection(address.host, address.port)
+            writers.append(writer)
+            writer.write(request)
+            return reader
+
+        yield connect
+        for writer in writers:
+            writer.close()
+
+
+async def test_a_malformed_request_is_logged_without_its_text(dial, caplog):
+    for request in (
+        b"GET /v1/bots HTTP/1.1\r\nAuthorization : Bearer t0ken\r\n\r\n",
+        b"GET /v1/bots HTTP/1.1\r\nAuthorization: Bearer t0ken\x01\r\n\r\n",
+        b"Authorization: Bearer t0ken\r\n\r\n",
+    ):
+        assert b" 400 " in await (await dial(request)).readline()
+    assert ("malformed HTTP request" in caplog.text, "t0k" in caplog.text) == (True, False)
+
+
+async def last_words(reader):
+    """Returns once the daemon has closed the connection."""
+    with suppress(ConnectionResetError):
+        return await reader.read()
+    return b""
+
+
+async def test_idle_strangers_make_room_for_others_and_a_listener_stays(dial, running):
+    listener = await dial(EVENTS)
+    await listener.readuntil(b"\r\n\r\n")
+    idle = [await dial() for _ in range(doorman.MAX_STRANGERS + 30)]
+    assert b" 200 " in await (await dial(b"GET /healthz HTTP/1.0\r\n\r\n")).readline()
+    assert {await last_words(reader) for reader in idle[:31]} == {b""}
+    assert not idle[-1].at_eof()
+    await running.fleet.keepers["a"].bot.say("still here")
+    assert await listener.readuntil(b"still here")
+
+
+async def test_a_connection_that_never_ends_its_request_is_closed(dial, monkeypatch):
+    monkeypatch.setattr(doorman, "IDLE_SECONDS", 0.01)
+    assert await last_words(await dial(b"GET /healthz HTTP/1.1\r\nHost:")) == b""

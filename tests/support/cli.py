@@ -5,6 +5,7 @@ import io
 import json
 import logging
 import os
+import signal
 import sys
 from dataclasses import dataclass
 from unittest import mock
@@ -35,6 +36,8 @@ def wowprobe(*arguments, **environment):
         mock.patch.object(sys, "stdin", io.StringIO()),
         mock.patch.dict(os.environ, variables),
         mock.patch.object(logger, "handlers", []),
+        mock.patch.object(logging, "lastResort", logging.lastResort),
+        mock.patch.object(signal, "signal", lambda number, _: signal.getsignal(number)),
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(err),
     ):

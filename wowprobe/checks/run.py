@@ -15,7 +15,7 @@ from wowprobe.config.allow import KnownFault
 from wowprobe.dbc import GameData
 from wowprobe.dbc.areas import zone_names
 from wowprobe.errors import InputError, suggestion
-from wowprobe.files import StrPath, check_writable
+from wowprobe.files import StrPath, check_writable, locked
 from wowprobe.serverdb.mysql import is_url
 from wowprobe.sweeping import allowances
 from wowprobe.sweeping.changes import touched
@@ -104,10 +104,9 @@ class Run:
         self._done: list[Result[Any]] = []
         if options.resume:
             self._resume(options.resume)
-        self._replaced = []
         if options.save_baseline:
             check_writable(Path(options.save_baseline))
-            self._replaced = baselines.load_to_replace(options.save_baseline)
+            baselines.load_to_replace(options.save_baseline)
         self._sweep: Sweep[Any] | None = None
 
     def _resume(self, path: StrPath) -> None:
@@ -189,4 +188,6 @@ class Run:
         if not path:
             return None
         whole = self._baselines.has_tables and not (self._options.cases or report.stopped)
-        return self._baselines.save(path, report.results, self._replaced, whole=whole)
+        with locked(path):  # another run may have saved since this one began
+            old = self._baselines.load_to_replace(path)
+            return self._baselines.save(path, report.results, old, whole=whole)

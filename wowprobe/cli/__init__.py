@@ -4,7 +4,6 @@ Command modules import the layers below inside their functions, which keeps `--h
 """
 
 import io
-import os
 import sys
 
 from wowprobe.errors import WowprobeError
@@ -27,4 +26,4 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        output.drop_rest(sys.stdout)

@@ -33,7 +33,7 @@ def daemon(
     """
     import asyncio
 
-    from wowprobe.cli.logs import hush
+    from wowprobe.cli.logs import conceal, hush
     from wowprobe.cli.running import event_line, run, termination
     from wowprobe.config.daemon import BotSettings
     from wowprobe.daemon.api import serving
@@ -49,6 +49,7 @@ def daemon(
         entries = [BotSettings(account, bots, character=settings.character)]
     statsd = parse_address(settings.statsd, STATSD_PORT) if settings.statsd else None
     fleet, token = Fleet(settings, entries), find_token(settings, create=True)
+    conceal(token)
     hush()  # each of those lines is an event too
 
     async def main(show: Callable[[dict[str, Any]], None]) -> None:

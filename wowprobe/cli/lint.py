@@ -76,6 +76,7 @@ def lint(
         change=change,
         base=base,
     )
+    output.outlive_readers()
     if markdown:
         write_atomically(markdown, formats.markdown(report))
     as_json = as_json or style is Format.JSON

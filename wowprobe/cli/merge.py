@@ -8,7 +8,7 @@ import typer
 from wowprobe.cli import output
 from wowprobe.cli.inputs import check_outputs
 from wowprobe.cli.options import Json, with_settings
-from wowprobe.cli.results import Html, Junit, Markdown, Strict, show, write_reports
+from wowprobe.cli.results import Files, Html, Junit, Markdown, Strict, deliver, show
 from wowprobe.errors import ServerError
 
 if TYPE_CHECKING:
@@ -31,11 +31,15 @@ def merge(
 
     check_outputs(ctx, settings, [junit, markdown, html], reports)
     report = stored.merge(reports)
-    if json:
-        output.document(report.to_json())
-    else:
-        show(report, explain=False)
-    write_reports(report, junit, markdown, html)
+
+    def print_it() -> None:
+        if json:
+            output.document(report.to_json())
+        else:
+            show(report, explain=False)
+
+    output.outlive_readers()
+    deliver(report, Files(junit, markdown, html), print_it)
     if report.stopped:
         raise ServerError(report.stopped)
     raise typer.Exit(report.exit_code(strict=strict))

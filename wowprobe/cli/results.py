@@ -4,8 +4,9 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
@@ -28,6 +29,12 @@ Strict = Annotated[bool, typer.Option("--strict", help="Fail if flaky, or all is
 Junit = Annotated[Path | None, file_option("Write JUnit XML.")]
 Markdown = Annotated[Path | None, file_option("Write Markdown, for a CI job's summary.")]
 Html = Annotated[Path | None, file_option("Write one page, with pictures of the failures.")]
+
+
+class Files(NamedTuple):
+    junit: Path | None
+    markdown: Path | None
+    html: Path | None
 
 
 def headline(result: "Result[Any]", *others: "Result[Any]") -> str:
@@ -115,18 +122,39 @@ def _is_news(result: "Result[Any]", report: "Report") -> bool:
     return len(report.results) <= _MOST_LISTED or result.is_discovery
 
 
-def write_reports(
-    report: "Report", junit: Path | None, markdown: Path | None, html: Path | None
+def deliver(
+    report: "Report",
+    files: Files,
+    print_it: Callable[[], object],
+    save_baseline: Callable[[], str | None] = lambda: None,
 ) -> None:
+    """Each file on its own, and then the terminal: what fails costs none of the others."""
     from wowprobe.files import write_atomically
+    from wowprobe.report import pages
+    from wowprobe.report.junit import junit
 
-    if junit:
-        from wowprobe.report.junit import junit as as_junit
+    def write(path: Path, render: Callable[["Report"], str | bytes]) -> None:
+        write_atomically(path, render(report))
 
-        write_atomically(junit, as_junit(report))
-    if markdown or html:
-        from wowprobe.report import pages
+    def save() -> None:
+        notes.extend(filter(None, [save_baseline()]))
 
-        for path, render in ((markdown, pages.markdown), (html, pages.html)):
-            if path:
-                write_atomically(path, render(report))
+    def say() -> None:
+        print_it()
+        for note in notes:
+            output.line(note, err=True)
+
+    notes: list[str] = []
+    failures: list[Exception] = []
+    renderers: list[Callable[[Report], str | bytes]] = [junit, pages.markdown, pages.html]
+    writes = [partial(write, p, render) for p, render in zip(files, renderers, strict=True) if p]
+    steps: list[Callable[[], None]] = [save, *writes, say]
+    for step in steps:
+        try:
+            step()
+        except Exception as error:  # also a fault of ours, which is raised below
+            failures.append(error)
+    for failure in failures[:-1]:
+        output.error(str(failure))
+    if failures:
+        raise failures[-1]

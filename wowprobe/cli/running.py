@@ -1,7 +1,6 @@
 """What the commands that log in have in common."""
 
 import asyncio
-import signal
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, suppress
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from wowprobe.cli import output
 from wowprobe.cli.options import credentials
+from wowprobe.cli.signals import on_request_to_end
 from wowprobe.text import printable
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
-    """Ctrl-C or SIGTERM cancels `main`, so that bots log out, and raises KeyboardInterrupt."""
+    """A request to end cancels `main`, so that bots log out, and raises KeyboardInterrupt."""
     if sys.platform != "win32":
         import resource
 
@@ -33,24 +33,26 @@ def run(main: Coroutine[Any, Any, T]) -> T:
     async def until_terminated() -> T:
         task = asyncio.current_task()
         assert task is not None
-        _on_sigterm(task.cancel)
+        _on_request(task.cancel)
         return await main
 
     try:
         return asyncio.run(until_terminated())
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
+    finally:
+        on_request_to_end(None)
 
 
-def _on_sigterm(callback: Callable[[], object]) -> None:
-    with suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, callback)
+def _on_request(callback: Callable[[], object]) -> None:
+    loop = asyncio.get_running_loop()
+    on_request_to_end(lambda: loop.is_closed() or loop.call_soon_threadsafe(callback))
 
 
 def termination() -> Callable[[], Awaitable[object]]:
-    """From now on SIGTERM asks for an orderly end. Returns a function that waits for it."""
+    """From now on a request to end is no interrupt. Returns a function that waits for it."""
     asked = asyncio.Event()
-    _on_sigterm(asked.set)
+    _on_request(asked.set)
     return asked.wait
 
 

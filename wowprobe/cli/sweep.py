@@ -96,21 +96,24 @@ def _sweep(
     files = [("--suite", suite), ("--baseline", baseline)]
     rerun = _rerun(command, settings, account, files, change or ())
     interrupted = False
+
+    def print_it() -> None:
+        if json:
+            output.document(probe_json(report) if is_probe else report.to_json())
+            for line in (*report.notes, report.summary):
+                output.line(line, err=True)
+        else:
+            results.show(report, explain=explain)
+
+    output.outlive_readers()
     with results.progress(len(work.checks)) as advance:
         try:
             run(work.start(server, numbered(account, bots), rerun=rerun, on_result=advance))
         except KeyboardInterrupt:
             interrupted = True
     report = work.report()
-    if json:
-        output.document(probe_json(report) if is_probe else report.to_json())
-        for line in (*report.notes, report.summary):
-            output.line(line, err=True)
-    else:
-        results.show(report, explain=explain)
-    results.write_reports(report, junit, markdown, html)
-    if saved := work.save_baseline(report):
-        output.line(saved, err=True)
+    reports = results.Files(junit, markdown, html)
+    results.deliver(report, reports, print_it, lambda: work.save_baseline(report))
     if report.stopped and not interrupted:
         raise ServerError(report.stopped)
     raise typer.Exit(INTERRUPTED if interrupted else report.exit_code(strict=strict))

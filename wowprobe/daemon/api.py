@@ -1,24 +1,29 @@
 """The control API over HTTP."""
 
+import asyncio
 import hmac
 import json
+import logging
 from collections import Counter
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from wowprobe.automation.actions import parse_action, perform
 from wowprobe.config.toml import convert
+from wowprobe.daemon.doorman import BACKLOG, IDLE_SECONDS, Doorman
 from wowprobe.daemon.fleet import Fleet
 from wowprobe.daemon.hub import Backlog
 from wowprobe.daemon.keeper import Keeper
 from wowprobe.daemon.metrics import registry
 from wowprobe.daemon.prober import Request, Run
 from wowprobe.errors import ActionError, DeadlineError, InputError, ServerError, WowprobeError
+from wowprobe.log import log
 from wowprobe.protocol.address import Address
 
 MAX_BODY = 64 * 1024
@@ -33,13 +38,18 @@ _STATUSES = ((InputError, 400), (DeadlineError, 504), (ServerError, 502), (Wowpr
 class _Api:
     def __init__(self, fleet: Fleet, token: str) -> None:
         self._fleet, self._token, self._registry = fleet, token.encode(), registry(fleet)
+        self.doorman = Doorman()
 
     @web.middleware
     async def guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         """Checks the token, and turns every error into JSON."""
         scheme, _, given = request.headers.get("Authorization", "").partition(" ")
         right = hmac.compare_digest(given.strip().encode(errors="replace"), self._token)
-        if request.path not in _OPEN and not (right and scheme.lower() == "bearer"):
+        if right := right and scheme.lower() == "bearer":
+            self.doorman.trust(request.protocol)
+        else:
+            self.doorman.watch(request.protocol)
+        if request.path not in _OPEN and not right:
             body = {"error": "Send the daemon's token as `Authorization: Bearer TOKEN`."}
             return web.json_response(body, status=401, headers={"WWW-Authenticate": "Bearer"})
         try:
@@ -133,6 +143,15 @@ async def _body(request: web.Request) -> Any:
         raise InputError(f"The body is not JSON: {error}.") from None
 
 
+def _without_request(record: logging.LogRecord) -> bool:
+    """aiohttp quotes a request that it cannot parse, and that may hold the token or part of it."""
+    error = record.exc_info[1] if record.exc_info else None
+    if isinstance(error, HttpProcessingError | web.RequestPayloadError):
+        log.warning("Refused a malformed HTTP request", fault=type(error).__name__)
+        return False
+    return True
+
+
 @asynccontextmanager
 async def serving(fleet: Fleet, address: Address, token: str) -> AsyncIterator[Address]:
     """Yields the address that it listens on."""
@@ -151,13 +170,27 @@ async def serving(fleet: Fleet, address: Address, token: str) -> AsyncIterator[A
             web.get("/v1/events", api.events, allow_head=False),
         ]
     )
-    runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.2)
+    logger = logging.getLogger("wowprobe.http")
+    logger.addFilter(_without_request)
+    runner = web.AppRunner(
+        app,
+        logger=logger,
+        access_log=None,
+        handler_cancellation=True,
+        shutdown_timeout=0.2,
+        keepalive_timeout=IDLE_SECONDS,
+    )
     await runner.setup()
-    try:
+    connect, loop = runner.server, asyncio.get_running_loop()
+    assert connect is not None
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(runner.cleanup)
+        stack.callback(api.doorman.close)
         try:
-            await web.TCPSite(runner, address.host, address.port).start()
+            server = await loop.create_server(
+                lambda: api.doorman.watch(connect()), address.host, address.port, backlog=BACKLOG
+            )
         except OSError as error:
             raise InputError(f"Cannot listen on {address}: {error.strerror}.") from None
-        yield Address(address.host, runner.addresses[0][1])
-    finally:
-        await runner.cleanup()
+        stack.callback(server.close)
+        yield Address(address.host, server.sockets[0].getsockname()[1])
