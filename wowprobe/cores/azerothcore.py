@@ -32,6 +32,8 @@ def describe(build: Build) -> Core:
             script_conditions=22,
         ),
         commands=traits.Commands(
+            go_to_object=".go gameobject {guid}",
+            list_events=".event activelist",
             know_taxi_nodes=".cheat taxi on",
             unkillable=".cheat god {switch}",
             set_skill_teaches=True,
@@ -77,6 +79,13 @@ def describe(build: Build) -> Core:
             ("area", "zone"),
             graveyards_in_code=traits.Ghosts.graveyards_in_code | {1369, 1405},  # death knights'
             zones_in_code=frozenset({4197}),
+        ),
+        spawning=traits.Spawning(
+            keeps_guids=False,
+            says_row=r"DB GUID: (\d+)",
+            go_follows="never",
+            removes_the_dead=True,
+            unsent_types=frozenset({8}),
         ),
         warden=traits.Warden("set Warden.Enabled = 0 in worldserver.conf"),
         timing=traits.Timing(sight_on_request=True),

@@ -74,6 +74,9 @@ def describe(build: Build) -> Core:
         # then go nowhere. So one probe would break that battleground until a restart.
         battlegrounds=None,
         ghosts=traits.Ghosts(("area", "zone", "map")),
+        spawning=traits.Spawning(
+            says_row=r"DBGuid: (\d+)", removes_the_dead=True, sends_without_model=False
+        ),
         warden=traits.Warden("set Enable = 0 in anticheat.conf (Warden.Enable does nothing)"),
         # From tbc on, it looks around on every third update, and now and then skips a turn.
         timing=traits.Timing(updates_until_sight=build.pick(1, 4, 4)),

@@ -94,6 +94,12 @@ class Commands:
     go_to_spawn: str = ".go creature {guid}"
     go_to_creature: str = ".go creature id {entry}"
     go_to_name: str = ".tele {name}"
+    go_to_object: str = ".go object {guid}"
+    describe_npc: str = ".npc info"
+    list_events: str = ".event list"
+    list_respawns: str | None = None
+    """What waits for its respawn near the bot. Each line starts with the row's guid."""
+    cast: str = ".cast self {spell} triggered"
     level: str = ".levelup {by}"
     where: str = ".gps"
     die: str = ".die"
@@ -240,6 +246,23 @@ class Ghosts:
 
 
 @dataclass(frozen=True)
+class Spawning:
+    """What a GM can learn of a row of `creature` or `gameobject`."""
+
+    keeps_guids: bool = True
+    """A spawn's guid in the world is, as a rule, that of its row."""
+    says_row: str | None = None
+    """A pattern for the row's guid in the answer to `Commands.describe_npc`, if it may differ."""
+    go_follows: Literal["never", "on its map", "always"] = "always"
+    """When `Commands.go_to_spawn` leads to where a creature is now, and not to its row's place."""
+    removes_the_dead: bool = False
+    """What waits for its respawn may be out of the world, so that even a GM does not see it."""
+    unsent_types: frozenset[int] = frozenset()
+    """An object of these types that is marked as server-only is not sent even to a GM."""
+    sends_without_model: bool = True
+
+
+@dataclass(frozen=True)
 class Timing:
     several_queues: bool = False
     """Messages are sorted into queues, and GM commands run later, on the world thread."""
@@ -294,6 +317,7 @@ class Core:
     warden: Warden = field(repr=False)
     quests: QuestRules = field(default=QuestRules(), repr=False)
     ghosts: Ghosts = field(default=Ghosts(), repr=False)
+    spawning: Spawning = field(default=Spawning(), repr=False)
     timing: Timing = field(default=Timing(), repr=False)
     limits: Limits = field(default=Limits(), repr=False)
     battlegrounds: Battlegrounds | None = field(default=None, repr=False)

@@ -27,6 +27,9 @@ def describe(build: Build) -> Core:
             script_conditions=22,
         ),
         commands=traits.Commands(
+            go_to_object=".go gameobject {guid}",
+            list_events=".event activelist",
+            list_respawns=".list respawns 100",
             know_taxi_nodes=".cheat taxi on",
             unkillable=".cheat god {switch}",
             set_skill_teaches=True,
@@ -67,6 +70,13 @@ def describe(build: Build) -> Core:
             rest_timer=1.0,
         ),
         ghosts=traits.Ghosts(zones_in_code=frozenset({4197})),
+        spawning=traits.Spawning(
+            keeps_guids=False,
+            says_row=r"SpawnID: (\d+)",
+            go_follows="never",
+            removes_the_dead=True,
+            unsent_types=frozenset({5, 6, 8, 30}),
+        ),
         warden=traits.Warden("set Warden.Enabled = 0 in worldserver.conf"),
         timing=traits.Timing(sight_on_request=True),
         limits=traits.Limits(character_screen=3, requests=100),

@@ -88,6 +88,7 @@ def describe(build: Build) -> Core:
         ),
         battlegrounds=build.pick(_BATTLEGROUNDS, None, None),
         ghosts=traits.Ghosts(("area", "zone")),
+        spawning=traits.Spawning(go_follows="on its map"),
         warden=traits.Warden("set Warden.WinEnabled = 0 and Warden.OSXEnabled = 0 in mangosd.conf"),
         quests=traits.QuestRules(
             accepts_when_shown=False, adds_top_money=True, spills_by_table_only=True

@@ -58,5 +58,5 @@ def npc_fields(npc: Npc, at: Fields) -> dict[int, int]:
         at.health: 100,
         at.max_health: 100,
         at.level: 20,
-        at.npc_flags: at.npc_roles[npc.role],
+        at.npc_flags: at.npc_roles.get(npc.role, 0),
     }

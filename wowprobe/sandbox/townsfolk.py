@@ -32,6 +32,8 @@ class Page:
     text: str
     options: tuple[tuple[str, int], ...] = ()
     """The words of each, and the page that it opens. With 0, it opens none."""
+    teleports: tuple[tuple[int, Position], ...] = ()
+    """By the number of an option, where it sends the player."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,9 +60,12 @@ class View:
 
     def show(self, npc: Npc, placement: Placement) -> None:
         self.npcs.add(npc.guid)
-        block = Block(
-            blocks.CREATE, npc.guid, ObjectType.UNIT, placement, npc_fields(npc, self._at)
-        )
+        kind, fields = ObjectType.UNIT, npc_fields(npc, self._at)
+        if npc.is_object:
+            kind, fields = ObjectType.GAME_OBJECT, {self._at.entry: npc.entry}
+            pose = (*npc.position.point, npc.position.facing)
+            placement = Placement(blocks.HAS_POSITION, pose=pose)
+        block = Block(blocks.CREATE, npc.guid, kind, placement, fields)
         self._link.send("SMSG_UPDATE_OBJECT", blocks=[block])
 
     def hide(self, guid: int) -> None:

@@ -70,10 +70,23 @@ class Npc:
     name: str
     position: Position
     role: str
+    """One of a creature's, or `object`. It may be empty."""
+    row: int = 0
+    """Its guid in the tables, if they have it."""
+    counter: int = 1
+    """Its guid in the world."""
+    home: Position | None = None
+    """Where it was spawned, if it has left."""
+    leads_to: Position | None = None
+    """Where a click on the object teleports."""
+
+    @property
+    def is_object(self) -> bool:
+        return self.role == "object"
 
     @property
     def guid(self) -> int:
-        return 0xF130 << 48 | self.entry << 24 | 1
+        return (0xF110 if self.is_object else 0xF130) << 48 | self.entry << 24 | self.counter
 
 
 QUEST_GIVER = Npc(90001, "Marshal Sandy", Position(0, -8947.0, -132.0, 83.5), "quest giver")
@@ -150,6 +163,11 @@ class World:
     geography: Geography = field(default_factory=Geography)
     travel_npcs: tuple[Npc, ...] = ()
     """Flight masters and spirit healers."""
+    bystanders: tuple[Npc, ...] = ()
+    """Other creatures, and objects."""
+    events: frozenset[int] = frozenset()
+    """The game events that run."""
+    teleport_spells: Mapping[int, Position] = field(default_factory=dict)
 
     @cached_property
     def npcs(self) -> Mapping[int, Npc]:
@@ -157,9 +175,8 @@ class World:
         vendors = (Npc(entry, v.name, v.position, "vendor") for entry, v in self.vendors.items())
         trainers = (Npc(e, t.name, t.position, "trainer") for e, t in self.trainers.items())
         talkers = (Npc(e, t.name, t.position, "gossip") for e, t in self.talkers.items())
-        return {
-            npc.guid: npc for npc in (QUEST_GIVER, *vendors, *trainers, *talkers, *self.travel_npcs)
-        }
+        others = (*self.travel_npcs, *self.bystanders)
+        return {npc.guid: npc for npc in (QUEST_GIVER, *vendors, *trainers, *talkers, *others)}
 
     def ware(self, item: int) -> Ware | None:
         """The vendors' lists are all that the sandbox has for an item table."""

@@ -65,6 +65,11 @@ class GossipOption:
     def __str__(self) -> str:
         return f'"{self.wordings[0]}"'
 
+    def reads(self, text: str) -> bool:
+        """In GM mode, one whose condition fails may come with a remark."""
+        bare = text.rpartition(" (")[0] if text.endswith(")") else None
+        return text in self.wordings or (self.is_conditional and bare in self.wordings)
+
 
 @dataclass(frozen=True, slots=True)
 class GossipMenu:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from wowprobe.errors import InputError
-from wowprobe.position import Position
+from wowprobe.position import Point, Position
 from wowprobe.serverdb.model import Origin
 from wowprobe.serverdb.sql.script import failure
 from wowprobe.serverdb.sql.store import Store
@@ -48,6 +48,9 @@ class Record:
 
     def is_in_patch(self, patch: int) -> bool:
         return self.integer("patch_min", 0) <= patch <= self.integer("patch_max", patch)
+
+    def point(self) -> Point:
+        return (self.number("position_x"), self.number("position_y"), self.number("position_z"))
 
     def position(self, prefix: str) -> Position:
         x, y, z = (self.real(f"{prefix}_position_{axis}") for axis in "xyz")

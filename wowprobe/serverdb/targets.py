@@ -132,7 +132,7 @@ class Targets:
                 self.kills[Ref("creature", credit)].append(Source("kill", ref, row.origin))
 
     def _read_objects(self, store: Store, patch: int) -> None:
-        spawned = _object_spawns(store, patch)
+        spawned = object_spawns(store, patch)
         rows = newest(records(store, "gameobject_template"), "entry", "patch", patch)
         for entry, row in rows.items():
             ref, type = Ref("game object", entry), row.integer("type")
@@ -176,7 +176,7 @@ def _stand_ins(store: Store) -> Iterator[tuple[Ref, Origin]]:
                 yield from ((Ref(kind, entry), row.origin) for kind in kinds)
 
 
-def _object_spawns(store: Store, patch: int) -> defaultdict[int, list[Spawn]]:
+def object_spawns(store: Store, patch: int) -> defaultdict[int, list[Spawn]]:
     reasons = {row.integer("guid"): "a pool" for row in records(store, "pool_gameobject")}
     for row in records(store, "game_event_gameobject"):
         reasons[row.integer("guid")] = f"game event {abs(row.first('event', 'evententry'))}"

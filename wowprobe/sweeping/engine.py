@@ -93,7 +93,7 @@ class Sweep(Generic[C]):
             key: Jobs(
                 Job(list(checks))
                 for _, checks in groupby(
-                    (c for c in runnable if (c.round, c.accounts) == key), lambda c: c.id
+                    (c for c in runnable if (c.round, c.accounts) == key), lambda c: c.job
                 )
             )
             for key in sorted({(check.round, check.accounts) for check in runnable})

@@ -47,6 +47,11 @@ class Check:
         return None
 
     @property
+    def job(self) -> Hashable:
+        """Checks that share this, and follow each other in the plan, stay with one account."""
+        return self.id
+
+    @property
     def round(self) -> int:
         """Rounds run in order. A case that wants another character is cheaper in a later one."""
         return 0

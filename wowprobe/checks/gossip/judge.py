@@ -51,14 +51,8 @@ def text_faults(menu: GossipMenu, window: Menu, named_by: Origin) -> Iterator[Fa
 
 
 def rows_of(option: Option, menu: GossipMenu) -> list[GossipOption]:
-    """Those that it may stand for. In GM mode, one whose condition fails may come with a remark."""
-    bare = option.text.rpartition(" (")[0] if option.text.endswith(")") else None
-    return [
-        row
-        for row in menu.options
-        if row.type not in _NEVER_SHOWN
-        if option.text in row.wordings or (row.is_conditional and bare in row.wordings)
-    ]
+    """Those that it may stand for."""
+    return [row for row in menu.options if row.type not in _NEVER_SHOWN and row.reads(option.text)]
 
 
 def missing(

@@ -143,6 +143,8 @@ class Commands:
     gm_level: int = 3
     """It suffices for all of them."""
     die_needs_selection: bool = True
+    go_follows_creatures: bool = False
+    """On the GM's own map, `.go creature` leads to where one is, and not to its spawn point."""
     players_speak_unknown: bool = False
     """At level 0, a command that is not available is repeated as speech."""
 

@@ -53,6 +53,8 @@ _TRINITYCORE = traits.Behaviour(
     commands=traits.Commands(
         players_speak_unknown=True,
         levels={
+            **dict.fromkeys(("go creature", "go gameobject"), 1),
+            **dict.fromkeys(("cast self", "event activelist", "npc info"), 3),
             "cheat taxi": 3,
             "account": 0,
             **dict.fromkeys(("announce", "gm", "go xyz", "notify", "whispers"), 1),

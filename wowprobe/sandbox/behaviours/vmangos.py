@@ -30,7 +30,11 @@ _VMANGOS = traits.Behaviour(
     commands=traits.Commands(
         gm_level=4,
         die_needs_selection=False,
+        go_follows_creatures=True,
         levels={
+            **dict.fromkeys(("go creature", "go object"), 2),
+            "event list": 3,
+            "cast self": 5,
             "taxicheat": 2,
             **dict.fromkeys(("account", "server info"), 0),
             **dict.fromkeys(("gps", "whispers"), 1),

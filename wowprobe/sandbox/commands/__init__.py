@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from wowprobe.sandbox.commands import character, modes, places, quests, server
+from wowprobe.sandbox.commands import character, modes, places, quests, server, spawns
 from wowprobe.sandbox.commands.common import CommandError
 from wowprobe.sandbox.player import Player
 
@@ -12,6 +12,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     **places.COMMANDS,
     **quests.COMMANDS,
     **server.COMMANDS,
+    **spawns.COMMANDS,
 }
 
 

@@ -1,10 +1,11 @@
-"""The sandbox's gossip: menus, their texts, and options that open other menus."""
+"""The sandbox's gossip: menus, their texts, and the options and objects that lead elsewhere."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from wowprobe.sandbox.player import Player
 from wowprobe.sandbox.rules import npcs
+from wowprobe.sandbox.rules.entry import travel
 from wowprobe.sandbox.townsfolk import Page
 
 _STOCK = "Greetings $N"
@@ -35,6 +36,15 @@ def _choose(player: Player, name: str, request: Any) -> None:
     page = _pages(player, request.guid).get(player.view.page)
     if page and request.option < len(page.options):
         _show(player, request.guid, page.options[request.option][1])
+        if to := dict(page.teleports).get(request.option):
+            travel(player, to)
+
+
+def _use(player: Player, name: str, request: Any) -> None:
+    if npcs.is_at_hand(player, request.guid, "object") and (
+        to := player.realm.world.npcs[request.guid].leads_to
+    ):
+        travel(player, to)
 
 
 def _text(player: Player, name: str, query: Any) -> None:
@@ -45,6 +55,7 @@ def _text(player: Player, name: str, query: Any) -> None:
 
 
 HANDLERS = {
+    "CMSG_GAMEOBJ_USE": _use,
     "CMSG_GOSSIP_HELLO": _greet,
     "CMSG_GOSSIP_SELECT_OPTION": _choose,
     "CMSG_NPC_TEXT_QUERY": _text,
