@@ -9,26 +9,36 @@ from pathlib import Path
 
 from wowprobe.cli import output
 
-NAMES = ("decoding", "geometry", "zones", "startup", "walking", "reconnects")
-_SHARED_DATA = Path(__file__).resolve().parents[3] / "shared" / "data" / "dbc" / "5875"
+NAMES = ("decoding", "geometry", "zones", "routes", "startup", "walking", "reconnects")
+_SHARED = Path(__file__).resolve().parents[3] / "shared" / "data"
+_NEEDS = {"geometry": "--data", "routes": "--navmesh"}
+
+
+def _shared(name: str) -> Path | None:
+    return _SHARED / name if (_SHARED / name).exists() else None
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/bench")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(NAMES)}")
     parser.add_argument("--data", type=Path, help="the real AreaTrigger.dbc of build 5875")
+    parser.add_argument("--navmesh", type=Path, help="a 1.12 server's data folder, with mmaps")
     parser.add_argument("--bots", type=int, default=5000)
     parser.add_argument("--seconds", type=float, default=20, help="of each steady walk")
     options = parser.parse_args()
     if unknown := set(options.names) - set(NAMES):
         parser.error(f"there is no benchmark {unknown.pop()!r}")
-    data = options.data or (_SHARED_DATA if _SHARED_DATA.exists() else None)
-    arguments = {"geometry": (data,), "walking": (data, options.bots, options.seconds)}
+    data = options.data or _shared("dbc/5875")
+    arguments = {
+        "geometry": (data,),
+        "routes": (options.navmesh or _shared("navmesh"),),
+        "walking": (data, options.bots, options.seconds),
+    }
     logging.getLogger("wowprobe").setLevel(logging.ERROR)
     rows = []
     for name in options.names or NAMES:
-        if name == "geometry" and data is None:
-            output.line("geometry: left out, as it needs --data", err=True)
+        if name in _NEEDS and arguments[name] == (None,):
+            output.line(f"{name}: left out, as it needs {_NEEDS[name]}", err=True)
             continue
         output.line(f"{name} ...", err=True)
         rows += importlib.import_module(f"benchmarks.{name}").run(*arguments.get(name, ()))

@@ -29,8 +29,8 @@ class Graph:
         self.first = _plain(first)
         """Each polygon's first door."""
         self.targets = _plain(targets)
-        self.middles: list[complex] = middles.tolist()
-        """Of each door, as x + yj."""
+        self.middles: tuple[complex, ...] = tuple(middles.tolist())
+        """Of each door, as x + yj. The garbage collector would go through a list each time."""
         self.sides: dict[int, set[int]] = {}
         """For each polygon at the border, the sides that it touches."""
         for polygon, side in zip(*(part.tolist() for part in tile.border[:2]), strict=True):
