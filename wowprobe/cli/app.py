@@ -18,6 +18,7 @@ from wowprobe.cli import (
     merge,
     plot,
     replay,
+    route,
     sandbox,
     shell,
     sweep,
@@ -35,6 +36,7 @@ app.command()(lists.characters)
 app.command()(sandbox.sandbox)
 app.command()(lint.lint)
 app.command()(plot.plot)
+app.command()(route.route)
 app.command()(sweep.probe)
 app.command("sweep")(sweep.sweep)
 app.command()(merge.merge)

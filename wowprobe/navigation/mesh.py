@@ -10,7 +10,7 @@ from wowprobe.navigation.planning import SIDEWAYS, UP_OR_DOWN, find_route
 from wowprobe.navigation.route import Route, lay
 from wowprobe.navigation.store import Store, tile_files
 from wowprobe.navigation.tile import SURFACES, WALKABLE, Key, Surface
-from wowprobe.navigation.view import View
+from wowprobe.navigation.view import Box, View
 from wowprobe.navigation.volumes import grown
 from wowprobe.position import WORLD_EDGE, Point, check_coordinates
 from wowprobe.triggers.volume import AreaTrigger
@@ -82,9 +82,15 @@ class NavMesh:
         await in_slices(lay(route))
         return route
 
-    def view(self, map: int, over: Collection[Surface], avoid: Iterable[AreaTrigger] = ()) -> View:
+    def view(
+        self,
+        map: int,
+        over: Collection[Surface],
+        avoid: Iterable[AreaTrigger] = (),
+        box: Box | None = None,
+    ) -> View:
         """For wowprobe's own checks and pictures. It is no part of the public API."""
-        return View(self._store, map, over, avoid)
+        return View(self._store, map, over, avoid, box)
 
     def _find(
         self,
@@ -122,7 +128,7 @@ def find_navmesh(path: StrPath, *, megabytes: float = _MEGABYTES) -> NavMesh | N
     start = expanded(path).absolute()
     if start.name.lower().endswith(".dbc"):
         start = start.parent
-    folders = [start / "mmaps", start]
+    folders = [start / "mmaps", start, start / "data" / "mmaps"]
     # A server keeps mmaps/ beside dbc/, which may have a build or a language above or below it.
     for folder in (start, start.parent):
         if folder.name.lower() == "dbc" or folder.name.isdigit():

@@ -71,7 +71,10 @@ def read_tile(key: Key, data: bytes) -> Tile:
     surfaces = _surfaces(version, polygons["flags"], polygons["area"] & 0x3F, flat)
     neighbours = np.where(used & flat[:, None], polygons["neighbours"], 0)
     doors, border = _doors(vertices, corners, neighbours)
-    tile = Tile(key, climb, vertices, corners, count, detail, surfaces, low, high, doors, border)
+    walls = used & flat[:, None] & (neighbours == 0)
+    tile = Tile(
+        key, climb, vertices, corners, count, walls, detail, surfaces, low, high, doors, border
+    )
     links = np.frombuffer(raw[7], _OFF_MESH)
     return _with_off_mesh_links(tile, links) if len(links) else tile
 

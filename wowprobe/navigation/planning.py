@@ -21,11 +21,15 @@ def find_route(view: View, start: Point, goal: Point | AreaTrigger) -> Work[Rout
     starts = yield from _on_mesh(view, start)
     if not starts:
         return Route(view.map, (), [(0, start)], _off_mesh(view, "start", start))
-    if isinstance(goal, AreaTrigger):
-        aim, goals = goal.center.point, (yield from view.floors(goal))
-    else:
-        aim, goals = goal, (yield from _on_mesh(view, goal))
+    goals = yield from view.floors(goal) if isinstance(goal, AreaTrigger) else _on_mesh(view, goal)
+    return (yield from route_between(view, starts[0], goal, goals))
 
+
+def route_between(
+    view: View, start: Spot, goal: Point | AreaTrigger, goals: list[Spot]
+) -> Work[Route]:
+    """`goals` are the spots that count as `goal`."""
+    aim, starts = goal.center.point if isinstance(goal, AreaTrigger) else goal, [start]
     search = Search(view, starts, aim, goals)
     cut_off = None
     for _ in search.run():

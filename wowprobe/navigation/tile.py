@@ -17,6 +17,7 @@ Surface = Literal["ground", "water", "lava", "steep"]
 """Water and lava lie at the liquid's top. Slime counts as lava. A player cannot climb `steep`."""
 SURFACES: tuple[Surface, ...] = get_args(Surface)
 WALKABLE: tuple[Surface, ...] = ("ground", "water")
+PASSABLE: tuple[Surface, ...] = (*WALKABLE, "lava")
 UNUSED = len(SURFACES)
 """In `Tile.surfaces`, a polygon that is no surface at all."""
 
@@ -95,6 +96,8 @@ class Tile:
     corners: Ints
     """Six vertices for each polygon. Those past its count repeat the first."""
     counts: Ints
+    walls: NDArray[np.bool_]
+    """For each corner, whether the floor ends at the edge that starts there."""
     detail: Detail
     surfaces: NDArray[np.uint8]
     """Each polygon's place in SURFACES."""
@@ -116,7 +119,7 @@ class Tile:
         return (
             sum(a.nbytes for a in arrays)
             + 48 * len(self.doors.sources)
-            + 16 * len(self)
+            + 32 * len(self)
             + 700 * len(self.border.sources)
             + 2000
         )

@@ -1,4 +1,4 @@
-"""The mesh as one question sees it: one map, some surfaces, and holes for volumes to avoid."""
+"""The mesh as one question sees it: one map, some surfaces, a box, and volumes to avoid."""
 
 import math
 from collections.abc import Collection, Iterable, Iterator
@@ -15,18 +15,26 @@ from wowprobe.navigation.volumes import CLEARANCE, box_around, floor_inside, gro
 from wowprobe.position import Point
 from wowprobe.triggers.volume import AreaTrigger
 
+Box = tuple[Point, Point]
+"""Its lowest and its highest corner."""
+
 
 class View:
     """It holds on to the tiles that it has used, so that a polygon's number stays good."""
 
     def __init__(
-        self, store: Store, map: int, over: Collection[Surface], avoid: Iterable[AreaTrigger] = ()
+        self,
+        store: Store,
+        map: int,
+        over: Collection[Surface],
+        avoid: Iterable[AreaTrigger],
+        box: Box | None,
     ) -> None:
         for surface in over:
             if surface not in SURFACES:
                 raise InputError(f"No surface is {surface!r}. {suggestion(str(surface), SURFACES)}")
         self.map = map
-        self._store = store
+        self._store, self._box = store, box
         self._allowed = np.array([*(surface in over for surface in SURFACES), False])
         self._tiles: dict[Key, Tile] = {}
         self._size = 0
@@ -49,6 +57,13 @@ class View:
             for column in range(max(first.column, 0), min(last.column, 63) + 1):
                 yield Key(self.map, row, column)
 
+    def present(self, low: Point, high: Point) -> list[Key]:
+        return [key for key in self.keys(low, high) if key in self._store.files]
+
+    def knows(self, low: Point, high: Point) -> bool:
+        """Whether it has every tile of this box, so that no floor there means none."""
+        return 0 < len(self.present(low, high)) == len(list(self.keys(low, high)))
+
     def tile(self, key: Key) -> Work[Tile | None]:
         if key not in self._tiles and key in self._store.files:
             self._tiles[key] = yield from self._store.tile(key, tuple(self._holes.get(key, ())))
@@ -56,15 +71,16 @@ class View:
         return self._tiles.get(key)
 
     def allowed(self, tile: Tile) -> NDArray[np.bool_]:
-        return self._allowed.take(tile.surfaces)
+        allowed = self._allowed.take(tile.surfaces)
+        return allowed & tile.within(*self._box) if self._box else allowed
 
     def polygons(self, low: Point, high: Point) -> Work[list[tuple[Tile, int]]]:
         """Those whose boxes touch this one."""
         found = []
         for key in self.keys(low, high):
             if not self.is_full and (tile := (yield from self.tile(key))):
-                near = np.flatnonzero(tile.within(low, high))
-                found += [(tile, n) for n in near[self._allowed[tile.surfaces[near]]].tolist()]
+                near = np.flatnonzero(tile.within(low, high) & self.allowed(tile))
+                found += [(tile, polygon) for polygon in near.tolist()]
         return found
 
     def nearby(self, point: Point, sideways: float, up: float, down: float) -> Work[list[Spot]]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wowprobe.errors import InputError
+from wowprobe.report.plot_floor import draw_floor
 from wowprobe.report.plot_scene import Corner, Scene, View, outline
 from wowprobe.text import printable
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("png", "svg")
 _ZONE, _TRIGGER, _LANDING, _PATH = "#0b63b8", "#c2410c", "#86198f", "#111111"
+_PATH_ON_FLOOR, _GOAL = "#1d3fd1", "#c0272d"
 _GROUND = ("#a9c4a0", "#d8d8ae", "#d3bb9c", "#f3efea")
 _SAMPLES = 500
 _OVER_LABELS = 4
@@ -61,14 +63,18 @@ def draw(scene: Scene, view: View) -> "Figure":
     axes.set_ylim(view.x - view.radius, view.x + view.radius)
     axes.set_autoscale_on(False)
     axes.grid(color="black", alpha=0.1, linewidth=0.5)
-    _ground(figure, axes, scene, view)
+    if plan := scene.floor(view):
+        draw_floor(figure, axes, plan, view.radius)
+    else:
+        _ground(figure, axes, scene, view)
     labels = _Labels(axes, view)
     _areas(axes, labels, [(z.name, z.outline()) for z in scene.zones], "zone", _ZONE)
     _areas(axes, labels, [(str(t.id), outline(t)) for t in scene.triggers], "trigger", _TRIGGER)
     landings = [row for row in scene.landings if view.shows([row.target.point[:2]])]
     for row in landings:
         labels.put(f"from {row.trigger}", [row.target.point[:2]], _LANDING)
-    _path(axes, scene, view)
+    _path(axes, scene, view, _PATH_ON_FLOOR if plan else _PATH)
+    _marks(axes, [scene.goal[:2]] if scene.goal else [], "goal, not reached", "X", _GOAL)
     _marks(axes, [row.target.point[:2] for row in landings], "landing", "x", _LANDING)
     if axes.get_legend_handles_labels()[0]:
         figure.legend(loc="outside lower center", ncols=7, frameon=False)
@@ -143,14 +149,20 @@ def _areas(
         labels.put(name, corners, color)
 
 
-def _path(axes: "Axes", scene: Scene, view: View) -> None:
+def _path(axes: "Axes", scene: Scene, view: View, color: str) -> None:
     stretches = [[at.point[:2] for at in stretch] for stretch in scene.path]
     stretches = [stretch for stretch in stretches if view.shows(stretch)]
     broken = np.array([point for stretch in stretches for point in (*stretch, (np.nan, np.nan))])
     if stretches:
-        axes.plot(broken[:, 1], broken[:, 0], color=_PATH, linewidth=1.3, label="path", gid="path")
-        _marks(axes, [stretch[0] for stretch in stretches], "start of a stretch", "o", "white")
-        _marks(axes, [stretch[-1] for stretch in stretches if stretch[1:]], "its end", ".", _PATH)
+        axes.plot(broken[:, 1], broken[:, 0], color=color, linewidth=1.5, label="path", gid="path")
+        _marks(
+            axes,
+            [stretch[0] for stretch in stretches],
+            "start of a stretch" if stretches[1:] else "start",
+            "o",
+            "white",
+        )
+        _marks(axes, [stretch[-1] for stretch in stretches if stretch[1:]], "end", ".", _PATH)
 
 
 def _marks(axes: "Axes", points: Sequence[Any], label: str | None, marker: str, color: str) -> None:

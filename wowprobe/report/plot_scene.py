@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wowprobe.dbc.terrain import Terrain
-from wowprobe.position import Position
+from wowprobe.navigation import NavMesh
+from wowprobe.navigation.floor_plan import FloorPlan, floor_plan
+from wowprobe.position import WORLD_EDGE, Point, Position
 from wowprobe.serverdb.model import Teleport
 from wowprobe.triggers.volume import AreaTrigger
 from wowprobe.triggers.zones import Zone
@@ -15,6 +17,7 @@ Corner = tuple[float, float]
 
 _MARGIN = 1.15
 _NARROWEST = 15.0
+_MOST_PLACES = 200
 
 
 class View(NamedTuple):
@@ -45,20 +48,44 @@ class Scene:
     path: Sequence[Sequence[Position]] = field(default=())
     """Stretches that were walked. Between two of them the bot was moved."""
     terrain: Terrain | None = None
+    mesh: NavMesh | None = None
+    goal: Point | None = None
+    """Where a route that is not complete was meant to end."""
 
     def whole_view(self) -> View | None:
         """About the user's own zones and path or, if there are none, about all else."""
         own = [corner for zone in self.zones for corner in zone.outline()]
         own += [(at.x, at.y) for stretch in self.path for at in stretch]
+        own += [self.goal[:2]] if self.goal else []
+        if own:
+            return view_about(own)
         rest = [corner for trigger in self.triggers for corner in outline(trigger)]
         rest += [(landing.target.x, landing.target.y) for landing in self.landings]
-        return view_about(own or rest) if own or rest else None
+        if plan := self.floor(View(0, 0, WORLD_EDGE)):
+            rest += [plan.polygons.min(axis=(0, 1))[:2], plan.polygons.max(axis=(0, 1))[:2]]
+        return view_about(rest) if rest else None
+
+    def floor(self, view: View) -> FloorPlan | None:
+        """What can be reached from the path or, if that is not in view, from the portals."""
+        if self.mesh is None:
+            return None
+        x, y, radius = view
+        box = ((x - radius, y - radius, -math.inf), (x + radius, y + radius, math.inf))
+        walked = [at.point for stretch in self.path for at in stretch]
+        walked = [point for point in walked if view.shows([point[:2]])]
+        places: list[Point | AreaTrigger] = [self.goal] if self.goal else []
+        places += walked[:: len(walked) // _MOST_PLACES + 1]
+        if not walked:
+            places += [landing.target.point for landing in self.landings]
+            places += [trigger for trigger in self.triggers if view.shows(outline(trigger))]
+        return floor_plan(self.mesh, self.map, box, places)
 
 
 def view_about(corners: Sequence[Corner]) -> View:
     xs, ys = zip(*corners, strict=True)
     radius = max(max(xs) - min(xs), max(ys) - min(ys)) / 2 * _MARGIN
-    return View((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2, max(radius, _NARROWEST))
+    x, y = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+    return View(float(x), float(y), max(float(radius), _NARROWEST))
 
 
 def outline(trigger: AreaTrigger) -> list[Corner]:
