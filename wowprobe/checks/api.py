@@ -50,6 +50,7 @@ async def sweep(
     resume: StrPath | None = None,
     server_wide: bool = False,
     on_result: Callable[[Result[Any]], object] | None = None,
+    play: bool = False,
 ) -> Report:
     """Run a sweep, as `wowprobe sweep KIND` does with the options of these names.
 
@@ -72,6 +73,7 @@ async def sweep(
         resume=resume,
         allow=[convert({"kind": kind, **each}, KnownFault, "allow") for each in allow],
         server_wide=server_wide,
+        play=play,
     )
 
     def prepare() -> Run:

@@ -45,10 +45,14 @@ class Options:
     selection: Selection = Selection()  # noqa: RUF009 (frozen)
     resume: StrPath | None = None
     server_wide: bool = False
+    play: bool = False
 
 
-def make_kind(name: str, inputs: Inputs) -> Kind[Any]:
-    kind: Kind[Any] = import_module(f"wowprobe.checks.{kind_name(name)}").make(inputs)
+def make_kind(name: str, inputs: Inputs, *, play: bool = False) -> Kind[Any]:
+    package = f"wowprobe.checks.{kind_name(name)}"
+    if play and kind_name(name) != "quests":
+        raise InputError("Only a sweep of quests takes --play.")
+    kind: Kind[Any] = import_module(f"{package}.play" if play else package).make(inputs)
     return kind
 
 
@@ -79,7 +83,8 @@ class Run:
     """Making one reads every file and plans, so bad input shows before any connection."""
 
     def __init__(self, kind: str | Kind[Any], inputs: Inputs, options: Options) -> None:
-        self.kind = kind = make_kind(kind, inputs) if isinstance(kind, str) else kind
+        play = options.play
+        self.kind = kind = make_kind(kind, inputs, play=play) if isinstance(kind, str) else kind
         self._options, has_tables = options, bool(inputs.sources or inputs.loaded)
         self._baselines = baselines = kind.baselines(kind.name, kind.build, has_tables=has_tables)
         self._before = baselines.load(options.baseline) if options.baseline else []
@@ -90,7 +95,7 @@ class Run:
         choice = Choice(given, options.cases, options.every, entries, self._before, options.explain)
         choice = replace(choice, server_wide=options.server_wide)
         if inputs.change:
-            before = make_kind(kind.name, inputs.before_change)
+            before = make_kind(kind.name, inputs.before_change, play=play)
             ids = touched(before.rows(), kind.rows())
             ids = ids & given if given else ids
             choice = replace(choice, ids=ids, every=False, before=before)
@@ -100,6 +105,7 @@ class Run:
         self._zones = _zones({check.id for check in self.checks}, kind, inputs)
         chosen = options.selection.among({check.id for check in self.checks}, self._zones)
         self.checks = [check for check in self.checks if check.id in chosen]
+        self._notes += kind.remarks(self.checks)
         self._journal: Journal | None = None
         self._done: list[Result[Any]] = []
         if options.resume:

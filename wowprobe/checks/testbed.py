@@ -82,6 +82,7 @@ class Testbed:
         baseline: StrPath | None = None,
         recordings: StrPath | None = None,
         server_wide: bool = False,
+        play: bool = False,
     ) -> list[Result[Any]]:
         """Sweep these subjects, or all of the tables. Keywords are those of `wowprobe.sweep`.
 
@@ -102,6 +103,7 @@ class Testbed:
             allow=self._allow,
             selection=Selection([zones] if isinstance(zones, str) else zones, sample, seed),
             server_wide=server_wide,
+            play=play,
         )
         # Large tables take seconds, and the test's other bots are online.
         run = await asyncio.to_thread(Run, kind, self._inputs, options)

@@ -55,6 +55,9 @@ def _sweep(
         bool,
         typer.Option("--server-wide", help="Allow, and undo, commands that act on all players."),
     ] = False,
+    play: Annotated[
+        bool, typer.Option("--play", help="Quests: also do the objectives, as a player would.")
+    ] = False,
     strict: Strict = False,
     junit: Junit = None,
     markdown: Markdown = None,
@@ -85,7 +88,7 @@ def _sweep(
     )
     selection = Selection(zone or (), sample, seed, shard)
     options = replace(options, allow=settings.known_faults, selection=selection, resume=resume)
-    options = replace(options, server_wide=server_wide)
+    options = replace(options, server_wide=server_wide, play=play)
     work = Run(kind, Inputs.from_settings(settings, change or ()), options)
     account, server = access(settings)
     hush()
@@ -93,6 +96,8 @@ def _sweep(
     command = ["probe"] if is_probe else ["sweep", work.kind.name]
     if server_wide:
         command.append("--server-wide")
+    if play:
+        command.append("--play")
     files = [("--suite", suite), ("--baseline", baseline)]
     rerun = _rerun(command, settings, account, files, change or ())
     interrupted = False
@@ -130,7 +135,8 @@ def _of_portals(sweep: Command) -> Command:
         """
         sweep(settings, kind="portals", **options)
 
-    parameters = [p for p in inspect.signature(sweep).parameters.values() if p.name != "kind"]
+    every = inspect.signature(sweep).parameters.values()
+    parameters = [p for p in every if p.name not in ("kind", "play")]
     probe.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return probe
 

@@ -45,6 +45,7 @@ class ScheduledSweep:
     baseline: str | None = None
     recordings: str | None = None
     server_wide: bool = False
+    play: bool = False
 
     def __post_init__(self) -> None:
         _check_every(self.every)

@@ -40,6 +40,7 @@ def describe(build: Build) -> Core:
             # `.npc add temp` leaves no corpse.
             spawns=traits.Spawns(creature_row=r"DB GUID: (\d+)", respawn=".respawn all"),
             reward_quest=".quest reward {quest}",
+            respawn_object=(".gobject respawn {guid}",),
             run_scripts=".debug areatriggers",
             player=old.TRINITY_PLAYER,
         ),

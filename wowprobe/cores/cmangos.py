@@ -42,6 +42,7 @@ def describe(build: Build) -> Core:
             learn_crafts=".learn all_crafts",
             stop_combat=".combat stop",
             spawns=traits.Spawns(".npc tempspawn {entry} 3600000", ".npc despawn"),
+            respawn_object=(".gobject respawn {guid}",),
             describe=".trigger {trigger}",
         ),
         replies=traits.Replies(

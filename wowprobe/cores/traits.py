@@ -123,6 +123,10 @@ class Commands:
     set_reputation: str = ".modify rep {faction} {value}"
     give_rank_points: str | None = None
     """To a character that has none. Its PvP rank follows at once."""
+    respawn_creature: str = ".respawn"
+    """The selected one."""
+    respawn_object: tuple[str, ...] = (".respawn",)
+    """With no selection, and at the spot of the row `guid`. The default takes all that is near."""
     know_taxi_nodes: str = ".taxicheat on"
     unkillable: str | None = None
     describe: str | None = None

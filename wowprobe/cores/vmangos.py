@@ -66,6 +66,7 @@ def describe(build: Build) -> Core:
             unkillable=".cheat god {switch}",
             clear_cooldowns=(".cooldown clear", ".cooldown"),
             spawns=traits.Spawns(".npc summon {entry}", ".npc despawn"),
+            respawn_object=(".gobject select", ".gobject respawn"),
             describe=".trigger {trigger}",
             learn_crafts=".learn all_crafts",
         ),

@@ -150,6 +150,7 @@ class Prober:
             allow=settings.known_faults,
             selection=Selection(wanted.zones, wanted.sample, wanted.seed),
             server_wide=wanted.server_wide,
+            play=wanted.play,
         )
         sweep = sweeps.Run(kind, Inputs.from_settings(settings), options)
         return Access.from_settings(settings, password), sweep

@@ -48,13 +48,18 @@ _GIFTS: Mapping[str, tuple[Way, str]] = {
     "achievement_reward": ("achievement", "itemid"),
 }
 _GIVERS = ("creature_questrelation", "creature_queststarter")
-_TRIGGER_SCRIPTS = ("scripted_areatrigger", "areatrigger_template", "script_binding")
+_TRIGGER_SCRIPTS = (
+    "scripted_areatrigger",
+    "areatrigger_scripts",
+    "areatrigger_template",
+    "script_binding",
+)
 _DETAILS = {
     **dict.fromkeys(_GIVERS, "quest"),
-    **dict.fromkeys(_TRIGGER_SCRIPTS, "script_name scriptname"),
     **targets.DETAILS,
     **script_effects.DETAILS,
     **{table: column for table, (_, column) in _GIFTS.items()},
+    **dict.fromkeys(_TRIGGER_SCRIPTS, "script_name scriptname command"),
     "conditions": "sourcetypeorreferenceid",
 }
 _ESSENTIAL = (
@@ -71,7 +76,7 @@ _ESSENTIAL = (
 _NEEDS_EVENT, _NEEDS_CAST = 0x2, 0x20
 """Of `SpecialFlags`."""
 _TRIGGER_ACTOR = 2
-_VENDOR_CONDITION = 23
+_VENDOR_CONDITION, _TRIGGER_CONDITION = 23, 30
 _LOOT_OF_AN_ITEM: tuple[Way, ...] = ("item loot", "prospecting", "milling")
 _LOOT_OF_NOBODY: tuple[Way, ...] = ("fishing", "mail", "player loot", "spell loot")
 _TOO_SHORT = 3
@@ -122,9 +127,13 @@ class Objectives:
         self._unread = sorted(store.lost) or [t for t in _ESSENTIAL if not _is_whole(store, t)]
         self._coded = [each for each in self._targets.by_ref.values() if each.code]
         self._givers = {row.integer("id") for table in _GIVERS for row in records(store, table)}
-        self._has_coded_triggers = any(
-            row.text("script_name") for table in _TRIGGER_SCRIPTS for row in records(store, table)
-        )
+        bindings = [row for table in _TRIGGER_SCRIPTS for row in records(store, table)]
+        self._has_coded_triggers = any(row.text("script_name") for row in bindings)
+        self.guarded_triggers = {
+            *(entry for kind, _, entry in conditions if kind == _TRIGGER_CONDITION),
+            *(row.first("entry", "bind", "id") for row in bindings if _guards(row)),
+        }
+        """A script or a condition may keep these from their quests."""
         self._read_triggers(store)
         self._read_talks(store)
         self._read_quests(store, patch)
@@ -318,6 +327,10 @@ OBJECTIVES = Dataset(
 
 def _its_code(target: Target) -> str:
     return f"The C++ script `{target.code}` of {target} may see to that."
+
+
+def _guards(row: Record) -> bool:
+    return bool(row.text("script_name") or row.first("script_id", "cooldown"))
 
 
 def _is_whole(store: Store, table: str) -> bool:

@@ -87,6 +87,10 @@ class Kind(ABC, Generic[C]):
     def read_suite(self, path: StrPath) -> Sequence[Any]:
         raise InputError(f"A sweep of {self.name} takes no suite.")
 
+    def remarks(self, checks: Sequence[C]) -> list[str]:
+        """What the report should say of this plan."""
+        return []
+
     def use_core(self, core: Core) -> None:
         """The server has said which it is."""
         self.core = core

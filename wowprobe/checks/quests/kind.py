@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
 from wowprobe.checks.inputs import Inputs
 from wowprobe.checks.quests.cases import Cases, Passed
@@ -60,7 +61,7 @@ class QuestCheck(Check):
 
 class QuestKind(Kind[QuestCheck]):
     name, noun, rounds_stand_alone = "quests", "quest", True
-    cases = (
+    cases: ClassVar[tuple[str, ...]] = (
         "offer",
         "earlier-quest",
         "level",

@@ -1,0 +1,96 @@
+"""Killing a creature, for its credit or its loot."""
+
+from wowprobe.checks.quests.play.outing import Miss, Outing, Search
+from wowprobe.checks.quests.play.plan import Way
+from wowprobe.client.world.character.combat import Killed
+from wowprobe.client.world.objects.kinds import Creature
+from wowprobe.errors import ActionError, RefusedError
+from wowprobe.protocol.fields import UNIT_OUT_OF_REACH, UNIT_SPAWNING
+
+_PET = 0xF14
+"""The top of a guid. A hunter's pet has the entry of the wild creature."""
+_DEADLY = 100_000_000
+_PAUSE = 1
+
+
+class Fight:
+    def __init__(self, outing: Outing, way: Way) -> None:
+        assert way.target is not None
+        self._outing, self._way, self._target = outing, way, way.target
+        self._bot, self._search = outing.bot, Search(outing, way.target)
+
+    async def once(self) -> Miss:
+        """Raises ActionError for a try that shows nothing, such as another player's kill."""
+        gm, commands = self._outing.gm, self._outing.commands
+        prey = await self._search.next(Creature, self._is_free)
+        ours: list[int] = []
+        stop = self._bot.on(Killed, lambda kill: ours.append(kill.victim))
+        try:
+            if barred := await self._attack(prey):
+                self._search.put_off[prey.guid] += 1
+                await self._bot.stay(_PAUSE)
+                return barred
+            if prey.is_alive:  # `Gm.kill` would also end what no player can kill
+                await gm.run(commands.damage.format(amount=_DEADLY))
+            if prey.guid not in ours:
+                self._search.put_off[prey.guid] += 1
+                lives = prey.is_alive and prey.in_sight
+                raise ActionError("It does not die." if lives else "The kill is not the bot's.")
+            if prey.entry != self._target.ref.entry:
+                raise ActionError(f"It turns into {prey} as it dies.")
+            return await self._loot(prey) if self._way.how == "hunt" else self._no_credit()
+        finally:
+            stop()
+            if self._bot.online and prey.in_sight and not prey.is_alive and prey.guid in ours:
+                await self._bot.objects.target(prey)
+                await gm.run(commands.respawn_creature)
+
+    def _is_free(self, creature: Creature) -> bool:
+        """Damage from anyone else can cost the bot its loot."""
+        is_whole = creature.is_alive and creature.health == creature.max_health
+        is_idle = not creature.in_combat or creature.target_guid == self._bot.me.guid
+        is_new = creature.fields.get(self._outing.at.unit_flags, 0) & UNIT_SPAWNING
+        return is_whole and is_idle and not is_new and creature.guid >> 52 != _PET
+
+    async def _attack(self, prey: Creature) -> Miss | None:
+        """The command that kills asks nothing of its victim, so a real swing has to come first."""
+        self._outing.worker.note_action()
+        if prey.fields.get(self._outing.at.unit_flags, 0) & UNIT_OUT_OF_REACH:
+            return self._barred(prey, "Its unit flags keep players from attacking it.")
+        try:
+            await self._bot.combat.attack(prey)
+        except RefusedError:
+            await self._bot.barrier()
+            if not (prey.in_sight and prey.is_alive):
+                return None
+            factions, worker = self._outing.world.factions, self._outing.worker
+            is_fixed = factions.knows(prey.faction) and not factions.team(prey.faction)
+            if not is_fixed or await factions.with_reputation(worker, prey.faction):
+                raise ActionError("It is a friend of the bot's side or standing.") from None
+            return self._barred(prey, f"Its faction, {prey.faction}, is friendly to all players.")
+        return None
+
+    def _barred(self, prey: Creature, why: str) -> Miss:
+        outing, target = self._outing, self._target
+        others = [each for each in outing.world.tables.sources(target.ref) if each.way != "kill"]
+        doubt = outing.doubt(target)
+        if prey.roles or others or outing.quest.provided:
+            doubt = "A talk, an item or a script may be the way to it."
+        return Miss("cannot-attack", f"{target} could not be attacked in {{}} tries.", why, doubt)
+
+    def _no_credit(self) -> Miss:
+        why = "The server likely has another row for the quest, or for the creature."
+        return Miss("no-credit", f"{{}} kills of {self._target} gave no credit.", why, self._doubt)
+
+    async def _loot(self, prey: Creature) -> Miss:
+        if prey.is_lootable:
+            await self._outing.reach(prey)
+            await self._outing.take(await self._bot.loot.open(prey))
+        elif prey.is_alive or not prey.in_sight:
+            raise ActionError("It leaves no corpse.")
+        why = "The server likely lacks that loot row, or has the creature leave no loot."
+        return Miss("no-drop", f"{{}} kills of {self._target} dropped none.", why, self._doubt)
+
+    @property
+    def _doubt(self) -> str | None:
+        return f"Its C++ script `{code}` may be why." if (code := self._target.code) else None

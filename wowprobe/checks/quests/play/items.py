@@ -1,0 +1,57 @@
+"""Using the item that a quest provides, and opening one that holds what it wants."""
+
+from wowprobe.checks.quests.play.outing import Miss, Outing, Search
+from wowprobe.checks.quests.play.plan import Way
+from wowprobe.checks.quests.verdicts import cannot
+from wowprobe.client.world.objects.kinds import Creature, WorldObject
+from wowprobe.errors import ActionError
+
+_LONGEST_CHANNEL, _FLIGHT = 30, 0.5
+"""Seconds."""
+
+
+class Casting:
+    def __init__(self, outing: Outing, way: Way) -> None:
+        self._outing, self._way = outing, way
+        self._search = Search(outing, way.target) if way.target else None
+
+    async def once(self) -> Miss:
+        outing, way, tool = self._outing, self._way, self._way.tool
+        assert tool is not None
+        if not outing.bot.inventory.count(tool.ref.entry):
+            raise cannot(f"{tool} is used up, or was never given.")
+        found = await self._search.next(WorldObject, _is_whole) if self._search else None
+        aim = None if way.source.way == "spell" else found  # or that is only its focus
+        outing.worker.note_action()
+        async with outing.sheltered(way):
+            cast = await outing.bot.inventory.use(tool.ref.entry, aim)
+            await outing.wait(lambda: not outing.bot.spells.casting, _LONGEST_CHANNEL)
+        await outing.bot.stay(_FLIGHT)
+        await outing.bot.barrier()
+        if self._search and aim:
+            self._search.put_off[aim.guid] += 1
+            if aim.guid not in cast.hits:
+                raise ActionError(f"The spell of {tool} does not hit it.")
+        # A spell may need much that no table shows, so this is never a failure.
+        return Miss("no-credit", f"{{}} uses of {tool} did nothing.", "", "Its spell may ask more.")
+
+
+async def unpack(outing: Outing, way: Way) -> Miss:
+    box = way.target
+    assert box is not None
+    if (item := outing.bot.inventory.find(box.ref.entry)) is None:
+        raise cannot(f"{box} is used up, or was never given.")
+    outing.worker.note_action()
+    await outing.take(await outing.bot.loot.open(item), everything=True)
+    await outing.bot.barrier()
+    doubt = f"Its C++ script `{box.code}` may be why." if box.code else None
+    return Miss(
+        "no-drop",
+        f"{{}} openings of {box} gave none.",
+        "The server likely lacks that loot row.",
+        doubt,
+    )
+
+
+def _is_whole(found: WorldObject) -> bool:
+    return not isinstance(found, Creature) or (found.is_alive and not found.in_combat)
