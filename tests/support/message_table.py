@@ -6,7 +6,8 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-import wowprobe.client.world  # noqa: F401 (defines the subjects)
+from wowprobe.client.world import World
+from wowprobe.client.world.on_demand import OnDemand, Waker
 from wowprobe.client.world.subject import Subject
 from wowprobe.protocol.builds import BUILDS, WRATH
 from wowprobe.protocol.messages import world_codec
@@ -16,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "docs" / "messages.md"
 SIDES = ("client", "server")
 
-_NOT_FEATURES = ("replay", "playback", "recording")
+_NOT_FEATURES = ("replay", "playback", "recording", "__init__")
 _SENDERS = ("send", "tell", "report", "acknowledge", "_report")
 
 _HEAD = """\
@@ -24,7 +25,8 @@ _HEAD = """\
 
 The world messages that wowprobe has a layout for, with their opcodes. A dash means that the \
 build lacks the message, or that wowprobe has no layout for it there; an action that needs such a \
-message raises `UnsupportedError`. Any other opcode is counted and skipped.
+message raises `UnsupportedError`. Any other opcode has a name but no fields: \
+[`bot.messages`](scripting.md#raw-messages) gives its bytes.
 
 `used by` names the modules of `wowprobe/client/` that send or act on a message. Where it is \
 empty, the message is only decoded, for `wowprobe replay`, `bot.messages` and `bot.send`, and is \
@@ -48,7 +50,8 @@ def _subclasses(kind):
 def users():
     """By side and message name: the client's modules that use it."""
     found = {side: defaultdict(set) for side in SIDES}
-    for subject in _subclasses(Subject):
+    on_demand = [part.kind for part in vars(World).values() if isinstance(part, OnDemand)]
+    for subject in {*on_demand, *_subclasses(Subject)} - {Waker}:
         inherited = {row for base in subject.__bases__ for row in getattr(base, "_handlers", ())}
         for name, _ in set(subject._handlers) - inherited:
             if "MSG_" in name:  # the others are signals between subjects

@@ -16,6 +16,7 @@ from wowprobe.checks.testbed import Testbed
 from wowprobe.cli.app import app
 from wowprobe.client import world
 from wowprobe.client.stream import Expectation, Feed
+from wowprobe.client.world.on_demand import OnDemand
 from wowprobe.config.settings import Settings
 from wowprobe.config.suite import SuiteEntry
 from wowprobe.config.zones import ZoneFile
@@ -75,6 +76,9 @@ def _python():
             yield from _members(value)
     for kind in (*(getattr(world, name) for name in SUBJECTS.split()), Expectation, Feed):
         yield from _members(kind)
+    for part in vars(world.World).values():
+        if isinstance(part, OnDemand):
+            yield from _members(part.kind)
     yield from _members(ProbeResult)
 
 

@@ -4,7 +4,7 @@ import inspect
 import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from wowprobe.client.characters import CharacterScreen
 from wowprobe.client.events import Event, LoggedOut
@@ -18,6 +18,17 @@ from wowprobe.client.world.movement.state import Change, Presence
 from wowprobe.client.world.movement.walker import WalkEnd
 from wowprobe.errors import ActionError, InputError, RefusedError
 from wowprobe.position import Position, check_coordinates
+
+if TYPE_CHECKING:
+    from wowprobe.client.world.character.locks import Locks
+    from wowprobe.client.world.npcs.auctions import Auctions
+    from wowprobe.client.world.npcs.bank import Bank
+    from wowprobe.client.world.npcs.battle_queues import BattleQueues
+    from wowprobe.client.world.npcs.guild_bank import GuildBank
+    from wowprobe.client.world.npcs.mail import Mail
+    from wowprobe.client.world.social.guild import Guild
+    from wowprobe.client.world.social.rolls import Rolls
+    from wowprobe.client.world.social.trading import Trading
 
 E = TypeVar("E", bound=Event | RawMessage)
 
@@ -39,7 +50,6 @@ class Bot:
         self.spells = world.spells
         self.combat = world.combat
         self.loot = world.loot
-        self.locks = world.locks
         self.death = world.death
         self.npcs = world.npcs
         self.quests = world.quests
@@ -55,6 +65,42 @@ class Bot:
     def gm(self) -> Gm:
         """Set-up by GM commands, in the same words on every core."""
         return Gm(self)
+
+    @property
+    def locks(self) -> "Locks":
+        return self._world.locks
+
+    @property
+    def rolls(self) -> "Rolls":
+        return self._world.rolls
+
+    @property
+    def trade(self) -> "Trading":
+        return self._world.trade
+
+    @property
+    def guild(self) -> "Guild":
+        return self._world.guild
+
+    @property
+    def guild_bank(self) -> "GuildBank":
+        return self._world.guild_bank
+
+    @property
+    def bank(self) -> "Bank":
+        return self._world.bank
+
+    @property
+    def mail(self) -> "Mail":
+        return self._world.mail
+
+    @property
+    def auctions(self) -> "Auctions":
+        return self._world.auctions
+
+    @property
+    def battlegrounds(self) -> "BattleQueues":
+        return self._world.battlegrounds
 
     @property
     def position(self) -> Position:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 
 from wowprobe.client.session import Session
 from wowprobe.client.stream import settle
+from wowprobe.client.throttle import Throttle
 from wowprobe.errors import (
     ActionError,
     DeadlineError,
@@ -25,6 +26,7 @@ Refusals = Mapping[str, Callable[[Any], Reason | None]]
 
 LATE_ANSWER = 1.0
 """Seconds. An answer that waits for the database, or for a script, comes out of order."""
+_SCARCE = 2
 _UPDATES = ("SMSG_UPDATE_OBJECT", "SMSG_COMPRESSED_UPDATE_OBJECT", "SMSG_DESTROY_OBJECT")
 
 
@@ -68,6 +70,7 @@ class Requests:
         self._session, self._order = session, order
         self._turn = asyncio.Lock()
         self._may_answer_late = False
+        self._paces: dict[str, Throttle] | None = None
 
     async def tell(self, request: str, /, **fields: Any) -> None:
         """Send a request that has no answer, and wait until the state shows what it did."""
@@ -86,13 +89,15 @@ class Requests:
         settles: bool = True,
         sight: bool = True,
         marker: str | None = None,
+        scarce: bool = False,
     ) -> Reply:
         """Send a request, or several of one kind. Returns the first of `answers` to pass its test.
 
         `until` is a test of the bot's state that counts as an answer. Each of `refusals` gives the
         server's reason, if its message is one. `silence` is the likely reason if nothing comes;
         with None, that is no failure. `settles` is off for a request that changes nothing.
-        `marker` is a request to send next, whose answer is among `answers`.
+        `marker` is a request to send next, whose answer is among `answers`. A `scarce` request is
+        one of which the cores that count them allow only three a second.
         """
         session, order = self._session, self._order
         if (message := session.codec.client.get(request)) is None:
@@ -103,6 +108,8 @@ class Requests:
         with ExitStack() as turn:
             await self._turn.acquire()
             turn.callback(self._turn.release)
+            if scarce and session.core.limits.requests:
+                await self._pace(request)
             await self._get_ready()
             outcome = turn.enter_context(self.watching(doing, tests, refusals or {}))
             for body in bodies:
@@ -144,6 +151,12 @@ class Requests:
                 yield outcome
             finally:
                 outcome.cancel()  # this also keeps asyncio from logging a failure left unread
+
+    async def _pace(self, request: str) -> None:
+        self._paces = self._paces or {}
+        throttle = self._paces.setdefault(request, Throttle(_SCARCE))
+        if delay := throttle.delay(self._session.now()):
+            await self._session.sleep(delay)
 
     async def _get_ready(self) -> None:
         self._session.check_open()

@@ -127,6 +127,8 @@ class Commands:
     """The selected one."""
     respawn_object: tuple[str, ...] = (".respawn",)
     """With no selection, and at the spot of the row `guid`. The default takes all that is near."""
+    create_guild: str = '.guild create "{name}"'
+    delete_guild: str = '.guild delete "{name}"'
     know_taxi_nodes: str = ".taxicheat on"
     unkillable: str | None = None
     describe: str | None = None

@@ -9,6 +9,8 @@ PLAYER_GM = 0x08
 PLAYER_GHOST = 0x10
 PLAYER_RESTING = 0x20
 
+OBJECT_LOCKED = 0x2
+
 UNIT_IN_COMBAT = 0x80000
 UNIT_LOOTABLE = 0x1
 UNIT_SPAWNING = 0x2
@@ -75,6 +77,10 @@ class Fields:
         }
 
         self.player_flags = b.pick(190, 236, 150)
+        self.guild = self.player_flags + 1
+        self.guild_rank = self.player_flags + 2
+        self.bank_bags = self.player_flags + 4
+        """How many of the bank's slots for bags are bought, in the third byte from the lowest."""
         self.rank = b.pick(195, 241, 155)
         """The PvP rank of 5875, in the highest byte."""
         self.quests = b.pick(range(198, 258, 3), range(244, 344, 4), range(158, 283, 5))

@@ -171,12 +171,15 @@ INVENTORY = Reasons(
     (30, "that is not a bag"),
     (31, "the bag is not empty"),
     (32, "the bot does not own it"),
+    (34, "that slot of the bank has not been bought"),
+    (35, "the banker is out of range"),
     (36, "it is locked"),
     (37, "the bot is stunned"),
     (38, "the bot is dead"),
     (39, "that cannot be done right now"),
     (49, "it has been looted already"),
     (50, "the inventory is full"),
+    (51, "the bank is full"),
     (52, "it is sold out"),
     (57, "it is sold out"),
     (58, "the object is busy"),
@@ -189,7 +192,9 @@ INVENTORY = Reasons(
     (68, "the items that it costs are missing"),
     (69, "not enough honor points"),
     (70, "not enough arena points"),
+    (72, "it is bound, and cannot be mailed"),
     (77, "the bot has too much money"),
+    (79, "it cannot be traded"),
 )
 
 BUY = Reasons(
@@ -226,6 +231,9 @@ LOOT = Reasons(
     (8, "the bot is not standing"),
     (9, "the bot is stunned"),
     (10, "the bot is dead"),
+    (12, "the player's inventory is full"),
+    (13, "the player cannot carry more of it"),
+    (14, "the player cannot be given it"),
     (15, "its pockets are already picked"),
     (16, "the bot is shapeshifted"),
 )
@@ -292,4 +300,117 @@ RESET = Reasons(
     (0, "players are still inside"),
     (1, "a member of the group is offline"),
     (2, "a member of the group is on the way in"),
+)
+
+SHARE = Reasons(
+    (1, "does not meet its requirements"),
+    ((4, 4, None), "is out of range"),
+    ((5, 5, 4), "is busy with another offer"),
+    ((6, 6, 5), "has a full log"),
+    ((7, 7, 6), "has it already"),
+    ((8, 8, 7), "has completed it"),
+    ((None, None, 8), "cannot share it today"),
+    ((None, None, 10), "is not in a group"),
+    ((None, None, 11), "cannot have it today"),
+)
+"""Each follows a player's name."""
+
+TRADE = Reasons(
+    (0, "the player is busy"),
+    (5, "the player is busy"),
+    (3, "it was cancelled"),
+    (6, "the player was not found"),
+    (9, "the server turned it down"),
+    (10, "out of range"),
+    (11, "the player is of the other faction"),
+    (12, "the server closed the window"),
+    (14, "the player ignores the bot"),
+    (15, "the bot is stunned"),
+    (16, "the player is stunned"),
+    (17, "the bot is dead"),
+    (18, "the player is dead"),
+    (19, "the bot is logging out"),
+    (20, "the player is logging out"),
+    (21, "a trial account cannot trade"),
+    (22, "only conjured items can go to another realm"),
+    (23, "it is bound, and the player did not help to loot it"),
+)
+
+MAIL = Reasons(
+    (2, "that is the bot itself"),
+    (3, "not enough money"),
+    (4, "there is no such player"),
+    (5, "the player is of the other faction"),
+    (6, "the server withholds the reason"),
+    (14, "a trial account cannot use the mail"),
+    (15, "the player's mailbox is full"),
+    (16, "a wrapped item cannot be sent cash on delivery"),
+    (17, "the account may not use the mail"),
+    (18, "too many items are attached"),
+    (19, "an item cannot be attached"),
+    (21, "the item has expired"),
+)
+
+BANK_SLOT = Reasons(
+    (0, "all have been bought"),
+    (1, "not enough money"),
+    (2, "the banker is out of range, or is no banker"),
+)
+
+AUCTION = Reasons(
+    (1, "the item cannot be auctioned"),
+    (2, "the server withholds the reason"),
+    (3, "not enough money"),
+    (4, "it was not found"),
+    (5, "the bid is too low"),
+    (7, "the bid is too low"),
+    (10, "it is the account's own, or is over"),
+    (13, "the account may not use the auction house"),
+)
+
+GUILD = Reasons(
+    (1, "the server met an error"),
+    (2, "the bot is in a guild already"),
+    (3, "the player is in a guild already"),
+    (4, "the bot has an invitation already"),
+    (5, "the player has an invitation already"),
+    (6, "the name is not valid"),
+    (7, "the name is taken"),
+    (8, "the bot's rank does not allow it"),
+    (9, "the bot is not in a guild"),
+    (10, "the player is not in the guild"),
+    (11, "no such player is online"),
+    (12, "the player is of the other faction"),
+    (13, "the player's rank is too high"),
+    (14, "the player's rank is too low"),
+    (17, "the ranks are locked"),
+    (18, "the rank is in use"),
+    (19, "the player ignores the bot"),
+    ((None, 24, 25), "the bot may withdraw no more today"),
+    ((None, 25, 26), "the guild has not enough money"),
+    ((None, 27, 28), "the guild's bank is full"),
+    ((None, 28, 29), "the item was not found"),
+)
+
+CHARTER = Reasons(
+    (1, "the account has signed it already"),
+    (2, "the bot is in a guild already"),
+    (3, "it is the bot's own"),
+    (4, "it needs more signatures"),
+)
+
+BATTLEGROUND = Reasons(
+    (0, "the group is not eligible"),
+    (-1, "the bot is not eligible, or is in that queue already"),
+    (-2, "the bot, or a member of its group, is a deserter"),
+    (-4, "the bot is in too many queues"),
+    (-5, "the bot is in a queue for a rated match"),
+    (-6, "the bot is in a queue for a rated match"),
+    (-8, "the bot is in a battleground"),
+    (-10, "the members are not of one level bracket"),
+    (-11, "a member could not join"),
+    (-12, "a member could not join"),
+    (-13, "the bot is using the dungeon finder"),
+    (-14, "the bot is in the queue for a random battleground"),
+    (-15, "the bot is in another queue"),
 )

@@ -1,11 +1,11 @@
 """`bot.gm`: set-up by GM commands, in the same words on every core."""
 
 from wowprobe.client.gm.character import Character
-from wowprobe.client.gm.spawns import Spawns
+from wowprobe.client.gm.guilds import Guilds
 from wowprobe.client.gm.units import Units
 
 
-class Gm(Character, Units, Spawns):
+class Gm(Character, Units, Guilds):
     """Each call returns when the bot's state shows it, and raises ActionError if it never does.
 
     A call leaves the unit that it acted on selected, which is mostly the bot itself.

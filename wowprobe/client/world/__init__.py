@@ -3,13 +3,14 @@
 A folder uses only those before it: movement, objects, character, social, npcs.
 """
 
+from typing import TYPE_CHECKING
+
 from wowprobe.client.requests import Requests
 from wowprobe.client.session import Session
 from wowprobe.client.world.character.combat import Combat
 from wowprobe.client.world.character.death import Death
 from wowprobe.client.world.character.instances import Instances
 from wowprobe.client.world.character.inventory import Inventory
-from wowprobe.client.world.character.locks import Locks
 from wowprobe.client.world.character.loot import Loot
 from wowprobe.client.world.character.me import Me
 from wowprobe.client.world.character.reputation import Reputation
@@ -30,6 +31,7 @@ from wowprobe.client.world.objects.auras import Auras
 from wowprobe.client.world.objects.motion import Motion
 from wowprobe.client.world.objects.names import Names
 from wowprobe.client.world.objects.sight import Objects
+from wowprobe.client.world.on_demand import OnDemand, Waker
 from wowprobe.client.world.social.channels import Channels
 from wowprobe.client.world.social.chat import Chat
 from wowprobe.client.world.social.commands import Commands
@@ -41,8 +43,47 @@ from wowprobe.dbc import GameData
 from wowprobe.protocol.fields import update_fields
 from wowprobe.triggers.latch import ExitLatch
 
+if TYPE_CHECKING:
+    from wowprobe.client.world.character.locks import Locks
+    from wowprobe.client.world.npcs.auctions import Auctions
+    from wowprobe.client.world.npcs.bank import Bank
+    from wowprobe.client.world.npcs.battle_queues import BattleQueues
+    from wowprobe.client.world.npcs.guild_bank import GuildBank
+    from wowprobe.client.world.npcs.mail import Mail
+    from wowprobe.client.world.social.guild import Guild
+    from wowprobe.client.world.social.rolls import Rolls
+    from wowprobe.client.world.social.trading import Trading
+
 
 class World:
+    locks: "OnDemand[Locks]" = OnDemand("character.locks.Locks")
+    rolls: "OnDemand[Rolls]" = OnDemand(
+        "social.rolls.Rolls",
+        "SMSG_LOOT_START_ROLL",
+        "SMSG_LOOT_ROLL",
+        "SMSG_LOOT_ROLL_WON",
+        "SMSG_LOOT_ALL_PASSED",
+    )
+    trade: "OnDemand[Trading]" = OnDemand("social.trading.Trading", "SMSG_TRADE_STATUS")
+    guild: "OnDemand[Guild]" = OnDemand(
+        "social.guild.Guild",
+        "SMSG_GUILD_INVITE",
+        "SMSG_GUILD_EVENT",
+        "SMSG_PETITION_SHOW_SIGNATURES",
+    )
+    guild_bank: "OnDemand[GuildBank]" = OnDemand("npcs.guild_bank.GuildBank")
+    bank: "OnDemand[Bank]" = OnDemand("npcs.bank.Bank")
+    mail: "OnDemand[Mail]" = OnDemand("npcs.mail.Mail", "SMSG_RECEIVED_MAIL")
+    auctions: "OnDemand[Auctions]" = OnDemand(
+        "npcs.auctions.Auctions",
+        "SMSG_AUCTION_BIDDER_NOTIFICATION",
+        "SMSG_AUCTION_OWNER_NOTIFICATION",
+        "SMSG_AUCTION_REMOVED_NOTIFICATION",
+    )
+    battlegrounds: "OnDemand[BattleQueues]" = OnDemand(
+        "npcs.battle_queues.BattleQueues", "SMSG_BATTLEFIELD_STATUS"
+    )
+
     def __init__(
         self, session: Session, guid: int, name: str, latch: ExitLatch, data: GameData | None
     ) -> None:
@@ -69,7 +110,7 @@ class World:
         self.spells = Spells(self)
         self.combat = Combat(self)
         self.loot = Loot(self)
-        self.locks = Locks(self)
+        self.waker = Waker(self)
         self.death = Death(self)
         self.npcs = Npcs(self)
         self.quests = Quests(self)

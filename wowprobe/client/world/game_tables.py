@@ -28,6 +28,13 @@ class FactionRow(NamedTuple):
     """A mask of races, a mask of classes, and the standing that those start with."""
 
 
+class LockWay(NamedTuple):
+    kind: int
+    key: int
+    """An item, a row of LockType.dbc or a spell, by the kind."""
+    action: int
+
+
 class GameTables:
     """Each table is read on first use, once for all bots. A missing one is empty."""
 
@@ -67,13 +74,13 @@ class GameTables:
         }
 
     @cached_property
-    def locks(self) -> Mapping[int, tuple[tuple[int, int], ...]]:
-        """Each way to open a lock: its kind, and the item, lock type or spell that it takes."""
-        rows = self._rows("Lock", 33, *(Column(field, "int") for field in range(1, 17)))
-        return {
-            id: tuple(way for way in zip(rest[:8], rest[8:], strict=True) if all(way))
-            for id, *rest in rows
-        }
+    def locks(self) -> Mapping[int, tuple[LockWay, ...]]:
+        rows = self._rows("Lock", 33, *(Column(field, "int") for field in range(1, 33)))
+        found = {}
+        for id, *rest in rows:
+            ways = map(LockWay, rest[:8], rest[8:16], rest[24:])
+            found[id] = tuple(way for way in ways if way.kind and way.key)
+        return found
 
     def spell_name(self, spell: int) -> str | None:
         row = self.spells.get(spell)

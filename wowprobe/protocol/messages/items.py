@@ -8,6 +8,31 @@ from wowprobe.protocol.messages.spells import cast_targets
 from wowprobe.protocol.wire import GUID, I32, REST, U8, U32, Raw, Tail, When, only, words, zero
 
 OWN_SLOTS = 255
+VOTES = ("pass", "need", "greed", "disenchant")
+
+
+def _declare_shared_loot(m: Codec, b: Build) -> None:
+    """A roll's guid is the corpse's. In 12340 it is one of its own, and 0 in votes and wins."""
+    wrath = b.pick(False, False, True)
+    guid, slot, player, rest = "guid" / GUID, "slot" / U32, "player" / GUID, "rest" / REST
+    item, die = ("entry" / U32, "suffix" / Raw(8)), ("number" / U8, "vote" / U8)
+    m.server(
+        "SMSG_LOOT_START_ROLL",
+        0x2A1,
+        guid,
+        *only(wrath, "map" / U32),
+        slot,
+        *item,
+        *only(wrath, "count" / U32),
+        "left_ms" / U32,
+        "votes" / Tail(U8),
+    )
+    m.client("CMSG_LOOT_ROLL", 0x2A0, guid, slot, "vote" / U8)
+    m.server("SMSG_LOOT_ROLL", 0x2A2, guid, slot, player, *item, *die, rest)
+    m.server("SMSG_LOOT_ROLL_WON", 0x29F, guid, slot, *item, player, *die)
+    m.server("SMSG_LOOT_ALL_PASSED", 0x29E, guid, slot, *item)
+    m.client("CMSG_LOOT_MASTER_GIVE", 0x2A3, guid, "slot" / U8, player)
+    m.server("SMSG_LOOT_MASTER_LIST", 0x2A4, "players" / PrefixedArray(U8, GUID))
 
 
 def declare(m: Codec, b: Build) -> None:
@@ -58,3 +83,4 @@ def declare(m: Codec, b: Build) -> None:
     m.server("SMSG_LOOT_RELEASE_RESPONSE", 0x161, "guid" / GUID, "unknown" / Tail(U8))
     m.server("SMSG_LOOT_REMOVED", 0x162, "slot" / U8)
     m.server("SMSG_LOOT_CLEAR_MONEY", 0x165)
+    _declare_shared_loot(m, b)

@@ -18,6 +18,10 @@ from wowprobe.protocol.wire import (
     zero,
 )
 
+SHARABLE = 0x8
+"""Of a quest's flags."""
+OFFERED, ACCEPTED, DECLINED = 0, 2, 3
+"""What MSG_QUEST_PUSH_RESULT says of a member, besides why it cannot have the quest."""
 _ITEM = Struct(*words("entry count"))
 _SHOWN_ITEMS = PrefixedArray(U32, Struct(*words("entry count display")))
 
@@ -50,7 +54,9 @@ def _template(b: Build) -> tuple[Construct, ...]:
         "level" / I32,
         "sorting" / Raw(4 * b.pick(7, 8, 10)),  # the zone, reputations, the next in the chain
         "money" / zero(I32),
-        "extras" / Raw(4 * b.pick(4, 7, 12)),  # spells, honor, the item given, flags
+        "extras" / Raw(4 * b.pick(3, 5, 6)),  # spells, honor, the item given
+        "flags" / zero(U32),
+        "honors" / Raw(4 * b.pick(0, 1, 5)),  # a title, talents, arena points
         "rewards" / _blank(4, _ITEM),
         "choices" / _blank(6, _ITEM),
         *only(wrath, "reputations" / Raw(15 * 4)),
@@ -134,6 +140,11 @@ def declare(m: Codec, b: Build) -> None:
     m.server("SMSG_QUEST_QUERY_RESPONSE", 0x05D, *_template(b))
     m.client("CMSG_QUESTLOG_REMOVE_QUEST", 0x194, "slot" / U8)
     m.client("CMSG_PUSHQUESTTOPARTY", 0x19D, quest)
+    which = only(b.pick(False, False, True), quest)
+    m.client("MSG_QUEST_PUSH_RESULT", 0x276, "guid" / GUID, *which, "result" / U8)
+    m.server("MSG_QUEST_PUSH_RESULT", 0x276, "guid" / GUID, "result" / U8)
+    m.client("CMSG_QUEST_CONFIRM_ACCEPT", 0x19B, quest)
+    m.server("SMSG_QUEST_CONFIRM_ACCEPT", 0x19C, quest, "title" / TEXT, "guid" / GUID)
     m.server("SMSG_QUESTLOG_FULL", 0x195)
     m.server("SMSG_QUESTUPDATE_FAILED", 0x196, quest)
     m.server("SMSG_QUESTUPDATE_FAILEDTIMER", 0x197, quest)

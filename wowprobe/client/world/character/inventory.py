@@ -31,6 +31,17 @@ class Inventory(Bags):
 
         return {"SMSG_INVENTORY_CHANGE_FAILURE": reason}
 
+    @property
+    def purchase_refusals(self) -> Refusals:
+        def reason(table: reasons.Reasons) -> Any:
+            return lambda m: table.of(self._session.build, m.rest[-1] if m.rest else m.first)
+
+        return {
+            "SMSG_BUY_FAILED": reason(reasons.BUY),
+            "SMSG_SELL_ITEM": reason(reasons.SELL),
+            **self.refusals,
+        }
+
     async def get(self, wanted: ItemLike) -> Item:
         """As `find`, but this learns the names first, and raises if there is no such item."""
         await self._world.names.fetch(item._key for item in self)

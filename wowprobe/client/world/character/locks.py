@@ -4,12 +4,15 @@ from wowprobe.client.requests import cannot
 from wowprobe.client.world.character.bags import ItemLike
 from wowprobe.client.world.character.spellbook import SpellLike
 from wowprobe.client.world.character.spells import Cast
+from wowprobe.client.world.game_tables import LockWay
 from wowprobe.client.world.objects.kinds import GameObject, Item
 from wowprobe.client.world.objects.sight import Target
 from wowprobe.client.world.subject import Subject
 from wowprobe.errors import InputError, RefusedError
+from wowprobe.protocol.fields import OBJECT_LOCKED
 
 _BY_KEY, _BY_SKILL, _BY_SPELL = 1, 2, 3
+_UNLOCK, _CLOSE = 1, 2
 _LOCKPICKING = 1
 _OPENERS = {
     5: ("Opening", (3365,)),
@@ -57,23 +60,28 @@ class Locks(Subject):
         return cast
 
     async def _open_as_the_game_would(self, obj: GameObject | Item) -> Cast | None:
-        world = self._world
+        world, picking = self._world, [LockWay(_BY_SKILL, _LOCKPICKING, _UNLOCK)]
         if isinstance(obj, Item):
-            return await self._open_by(obj, ((_BY_SKILL, _LOCKPICKING),))
+            return await self._open_by(obj, picking)
         lock = obj._info.lock if obj._info else 0
+        # Servers let Opening open a locked chest. It is the game that does not offer to.
+        is_locked = obj.fields.get(world.at.object_flags, 0) & OBJECT_LOCKED
         if lock and lock not in world.game.locks:
-            return await self._try_each_spell(obj, lock)
-        if lock and world.game.locks[lock]:
-            return await self._open_by(obj, world.game.locks[lock])
-        await world.objects.use(obj)
-        return None
+            return await (self._open_by(obj, picking) if is_locked else self._try_each(obj, lock))
+        ways = world.game.locks[lock] if lock else ()
+        if not (ways or is_locked):
+            await world.objects.use(obj)
+            return None
+        if obj.is_active and (closing := [way for way in ways if way.action == _CLOSE]):
+            return await self._open_by(obj, closing)
+        if is_locked:
+            return await self._open_by(obj, [way for way in ways if way.action == _UNLOCK])
+        return await self._open_by(obj, sorted(ways, key=lambda way: way.action))
 
-    async def _open_by(
-        self, obj: GameObject | Item, ways: tuple[tuple[int, int], ...]
-    ) -> Cast | None:
-        """The first of a lock's ways that the bot has the means for."""
+    async def _open_by(self, obj: GameObject | Item, ways: list[LockWay]) -> Cast | None:
+        """The first of these that the bot has the means for."""
         needs = []
-        for kind, index in ways:
+        for kind, index, _ in ways:
             if kind == _BY_SPELL:
                 return await self._cast(index, obj)
             if kind == _BY_KEY:
@@ -87,9 +95,9 @@ class Locks(Subject):
                 needs.append(f"{name} (spell {ids[-1]})")
             else:
                 needs.append(f"a spell for lock type {index}")
-        raise cannot(f"open {obj}", f"it needs {' or '.join(needs)}")
+        raise cannot(f"open {obj}", f"it needs {' or '.join(needs)}" if needs else "it is locked")
 
-    async def _try_each_spell(self, obj: GameObject, lock: int) -> Cast:
+    async def _try_each(self, obj: GameObject, lock: int) -> Cast:
         """A server turns down a spell that does not fit the lock before the cast begins."""
         for lock_type in _OPENERS:
             if spell := self._opener(lock_type):

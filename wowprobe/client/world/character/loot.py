@@ -7,7 +7,7 @@ from wowprobe.client.requests import always, cannot
 from wowprobe.client.world.character.reach import why_silent
 from wowprobe.client.world.objects.sight import Target, guid_of
 from wowprobe.client.world.subject import Subject, handles
-from wowprobe.errors import IgnoredError
+from wowprobe.errors import IgnoredError, RefusedError
 from wowprobe.protocol import reasons
 from wowprobe.protocol.guid import Guid
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _OPENED, _CLOSED = "SMSG_LOOT_RESPONSE", "SMSG_LOOT_RELEASE_RESPONSE"
 _FREE = (0, 4)
+_NO_SUCH_PLAYER = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,8 @@ class Loot(Subject):
         super().__init__(world)
         self.window: Spoils | None = None
         """What is left in the open window. A spell that opens a chest opens it too."""
+        self.candidates: tuple[Guid, ...] = ()
+        """The members to whom a master looter may give from it."""
 
     async def open(self, source: Target) -> Spoils:
         """A corpse or a chest within reach, or an item of the bot's that holds something."""
@@ -72,6 +75,29 @@ class Loot(Subject):
             refusals=self._world.inventory.refusals,
         )
 
+    async def give(self, drop: Drop, player: Target) -> None:
+        """As the master looter, hand a drop to a member of the group."""
+        guid, world = guid_of(player), self._world
+
+        def refusal(loot: Any) -> reasons.Reason | None:
+            if loot.reason == _NO_SUCH_PLAYER:
+                return reasons.Reason("the player was not found", loot.reason)
+            return self._refusal(loot)
+
+        window = self._open_window()
+        try:
+            await world.requests.ask(
+                f"give item {drop.entry} to {world.names.known(guid) or repr(Guid(guid))}",
+                "CMSG_LOOT_MASTER_GIVE",
+                {"guid": window.source, "slot": drop.slot, "player": guid},
+                {"SMSG_LOOT_REMOVED": lambda removed: removed.slot == drop.slot},
+                refusals={_OPENED: refusal, **world.inventory.refusals},
+                silence="it is not the master looter's to give",
+            )
+        except RefusedError:
+            self.window = window  # this refusal leaves it open
+            raise
+
     async def take_money(self) -> int:
         """Returns the copper that lay there. A group shares it."""
         if money := self._open_window().money:
@@ -81,7 +107,7 @@ class Loot(Subject):
 
     async def close(self) -> None:
         if self.window is not None:
-            guid, self.window = self.window.source, None
+            guid, self.window, self.candidates = self.window.source, None, ()
             await self._world.requests.tell("CMSG_LOOT_RELEASE", guid=guid)
 
     async def take_all(self, source: Target | None = None) -> Spoils:
@@ -117,6 +143,19 @@ class Loot(Subject):
         if self.window is None:
             raise cannot("take loot", "no loot window is open")
         return self.window
+
+    def _set_free(self, slot: int, entry: int) -> None:
+        """Everyone has passed on it."""
+        if self.window is not None:
+            drops = (
+                replace(drop, is_free=True) if (drop.slot, drop.entry) == (slot, entry) else drop
+                for drop in self.window.drops
+            )
+            self.window = replace(self.window, drops=tuple(drops))
+
+    @handles("SMSG_LOOT_MASTER_LIST")
+    def _on_candidates(self, message: Any) -> None:
+        self.candidates = tuple(map(Guid, message.players))
 
     @handles(_OPENED)
     def _on_opened(self, loot: Any) -> None:

@@ -2,11 +2,16 @@
 
 from typing import TYPE_CHECKING
 
+from wowprobe.client.requests import Refusals
 from wowprobe.client.world.objects.kinds import Creature, GameObject
 from wowprobe.client.world.objects.sight import REACH, Target, guid_of
+from wowprobe.protocol.reasons import Reason
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
+
+NOTICE_REFUSES: Refusals = {"SMSG_NOTIFICATION": lambda notice: Reason(notice.text.rstrip(". "))}
+"""For what a server turns down only in words on the screen, such as a level that is too low."""
 
 
 def why_silent(world: "World", target: Target, role: str | None = None) -> str:

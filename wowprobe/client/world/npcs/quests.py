@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.events import Event
-from wowprobe.client.requests import Refusals, Reply, always, cannot
+from wowprobe.client.requests import Refusals, Reply, always, cannot, refused
 from wowprobe.client.world.character.reach import why_silent
+from wowprobe.client.world.npcs.escort import escort
 from wowprobe.client.world.objects.sight import Target, guid_of
 from wowprobe.client.world.objects.templates import Objective, QuestInfo
 from wowprobe.client.world.subject import OWN_CHANGES, Subject, handles
-from wowprobe.errors import InputError
+from wowprobe.errors import IgnoredError, InputError
 from wowprobe.protocol import reasons
 from wowprobe.protocol.fields import QUEST_COMPLETE, QUEST_FAILED
 from wowprobe.protocol.guid import Guid
+from wowprobe.protocol.messages import quests as wire
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
@@ -23,6 +25,7 @@ _WANTS, _DONE = "SMSG_QUESTGIVER_REQUEST_ITEMS", "SMSG_QUESTGIVER_QUEST_COMPLETE
 
 _ONLY_SHOW = ("CMSG_QUESTGIVER_COMPLETE_QUEST", "CMSG_QUESTGIVER_REQUEST_REWARD")
 """Requests that only open a window, so that no changed field has to be waited for."""
+_SHARED = "MSG_QUEST_PUSH_RESULT"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +41,10 @@ class Quest:
 
 @dataclass(frozen=True)
 class QuestOffered(Event):
-    """An NPC, or a member of the group, shows a quest."""
+    """An NPC, or a member of the group, shows a quest.
+
+    If a member has begun one that all may join, such as an escort, it has no texts but its name.
+    """
 
     quest: int
     giver: Guid
@@ -93,6 +99,8 @@ class Quests(Subject):
         super().__init__(world)
         self._shown: int | None = None
         """The latest quest that was offered while it was not in the log, until it is accepted."""
+        self._proposed: tuple[int, int] | None = None
+        """A member who has begun a quest that the whole group may join, and that quest."""
 
     @property
     def log(self) -> Mapping[int, Quest]:
@@ -116,10 +124,13 @@ class Quests(Subject):
 
         A quest that accepted itself when it was shown counts as accepted.
         """
+        if Guid(guid_of(giver)).kind == "player":
+            await self._world.barrier.read()  # the member's offer may be on its way
         if quest not in self._slots():
+            joins = self._proposed == (guid_of(giver), quest)
             await self._world.requests.ask(
                 f"accept quest {quest}",
-                "CMSG_QUESTGIVER_ACCEPT_QUEST",
+                "CMSG_QUEST_CONFIRM_ACCEPT" if joins else "CMSG_QUESTGIVER_ACCEPT_QUEST",
                 {"guid": guid_of(giver), "quest": quest},
                 until=lambda: quest in self._slots(),
                 refusals=self._refusals(),
@@ -127,7 +138,7 @@ class Quests(Subject):
             )
         elif quest != self._shown:
             raise cannot(f"accept quest {quest}", "it is in the log already")
-        self._shown = None
+        self._shown = self._proposed = None
         slot = self._slots().get(quest, 0)
         await self._world.names.fetch([("quest", quest)])
         return self._line(quest, slot)
@@ -168,10 +179,49 @@ class Quests(Subject):
             refusals=self._refusals(),
         )
 
-    async def share(self, quest: int) -> None:
-        """Offer a quest to the group. Those who can take it get a QuestOffered."""
+    async def share(self, quest: int) -> tuple[str, ...]:
+        """Offer a quest to the group. Returns who got a QuestOffered, and raises if nobody did."""
+        world, doing = self._world, f"share quest {quest}"
         self._slot(quest, "share")
-        await self._world.requests.tell("CMSG_PUSHQUESTTOPARTY", quest=quest)
+        if not (await self.details(quest))._flags & wire.SHARABLE:
+            raise cannot(doing, "it is not sharable")
+        results: dict[int, int] = {}
+
+        def note(said: Any) -> None:
+            if said.result != wire.DECLINED and said.guid in [m.guid for m in world.group.members]:
+                results[said.guid] = said.result
+
+        with world.requests.watching(doing, {_SHARED: note}, {}):
+            await world.requests.tell("CMSG_PUSHQUESTTOPARTY", quest=quest)
+        names = {world.names.known(guid) or "": code for guid, code in results.items()}
+        if offered := [n for n, code in names.items() if code in (wire.OFFERED, wire.ACCEPTED)]:
+            return tuple(offered)
+        if not world.group.members:
+            raise cannot(doing, "the bot is not in a group")
+        if not names:
+            raise IgnoredError(f"Cannot {doing}: no other member is online and on this map.")
+        build = self._session.build
+        why = "; ".join(f"{n} {reasons.SHARE.text(build, code)}" for n, code in names.items())
+        raise refused(doing, reasons.Reason(why, next(iter(names.values()))))
+
+    async def decline(self, giver: Target, quest: int) -> None:
+        """Turn down what a member has shared. Until it answers, the bot is too busy for more."""
+        self._proposed = None
+        await self._world.requests.tell(
+            _SHARED, guid=guid_of(giver), quest=quest, result=wire.DECLINED
+        )
+
+    async def escort(
+        self, npc: Target, quest: int, *, defend: bool = True, timeout: float = 900.0
+    ) -> Quest:
+        """Accept the quest from the NPC unless the bot has it, and follow until it is complete.
+
+        With `defend`, the bot kills whatever fights the NPC or itself.
+        """
+        if quest not in self._slots():
+            await self.accept(npc, quest)
+        await escort(self._world, npc, quest, defend=defend, timeout=timeout)
+        return self.log[quest]
 
     async def completed(self) -> frozenset[int]:
         """Every quest that the character has handed in. Only 12340 can ask for that."""
@@ -253,6 +303,12 @@ class Quests(Subject):
         if offered.giver == self._world.guid and offer.get("sharer"):
             # The 12340 cores name the bot itself, but accept only from the member who shares.
             offered = replace(offered, giver=Guid(offer.sharer))
+        self._session.emit(offered)
+
+    @handles("SMSG_QUEST_CONFIRM_ACCEPT")
+    def _on_proposal(self, proposal: Any) -> None:
+        self._proposed = proposal.guid, proposal.quest
+        offered = QuestOffered(proposal.quest, Guid(proposal.guid), proposal.title, "", "")
         self._session.emit(offered)
 
     @handles("SMSG_QUESTUPDATE_ADD_KILL")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wowprobe.client.requests import Refusals, always, cannot
+from wowprobe.client.requests import always, cannot
 from wowprobe.client.world.arguments import check_count
 from wowprobe.client.world.character.bags import ItemLike, is_item
 from wowprobe.client.world.character.inventory import ItemReceived
@@ -35,7 +35,7 @@ class Npcs(Talk):
             "CMSG_BUY_ITEM",
             {"guid": guid_of(vendor), "entry": ware.entry, "slot": ware.slot, "count": lots},
             {"SMSG_BUY_ITEM": always},
-            refusals=self._refusals(),
+            refusals=self._world.inventory.purchase_refusals,
             silence=why_silent(self._world, vendor, "vendor"),
         )
         return ItemReceived(ware.entry, ware.count * lots)
@@ -126,17 +126,7 @@ class Npcs(Talk):
             request,
             {"guid": guid_of(npc), **fields},
             until=until,
-            refusals=self._refusals(),
+            refusals=self._world.inventory.purchase_refusals,
             silence=silence or why_silent(self._world, npc, "vendor"),
         )
         return self._world.me.money - before
-
-    def _refusals(self) -> Refusals:
-        def reason(table: reasons.Reasons) -> Any:
-            return lambda m: table.of(self._session.build, m.rest[-1] if m.rest else m.first)
-
-        return {
-            "SMSG_BUY_FAILED": reason(reasons.BUY),
-            "SMSG_SELL_ITEM": reason(reasons.SELL),
-            **self._world.inventory.refusals,
-        }

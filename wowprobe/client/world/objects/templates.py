@@ -129,6 +129,7 @@ class QuestInfo:
     """Counts, by item entry."""
     choices: dict[int, int]
     """The same, of which the player picks one."""
+    _flags: int = 0
 
     @classmethod
     def read(cls, quest: Any) -> "QuestInfo":
@@ -154,4 +155,5 @@ class QuestInfo:
             money=quest.money,
             rewards={item.entry: item.count for item in quest.rewards if item.entry},
             choices={item.entry: item.count for item in quest.choices if item.entry},
+            _flags=quest.flags,
         )

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _RESULT, _ROSTER = "SMSG_PARTY_COMMAND_RESULT", "SMSG_GROUP_LIST"
 _NOT_LEADER = "the bot is not the leader of a group"
 _UNCOMMON = 2
+_THRESHOLDS = ("uncommon", "rare", "epic", "legendary")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,7 @@ class Group(Subject):
         self.leader: Member | None = None
         self.is_raid = False
         self.loot_method: str | None = None
+        self.master_looter: Member | None = None
         self.invited_by: str | None = None
         """Whose invitation is open."""
 
@@ -124,12 +126,29 @@ class Group(Subject):
                 "the subgroup is full, or the bot does not lead a raid",
             )
 
-    async def set_loot_method(self, method: str) -> None:
-        """`free for all`, `round robin`, `master` (the bot), `group` or `need before greed`."""
+    async def set_loot_method(
+        self, method: str, *, master: str | None = None, threshold: str = "uncommon"
+    ) -> None:
+        """`free for all`, `round robin`, `master`, `group` or `need before greed`.
+
+        The `master` is the bot unless named. What is below the `threshold` is not rolled or given.
+        """
         number = index_of(method, LOOT_METHODS, "loot method")
-        fields = {"method": number, "master": self._world.guid, "threshold": _UNCOMMON}
-        done = {_ROSTER: lambda _: self.loot_method == LOOT_METHODS[number]}
-        await self._ask("set the loot method", "CMSG_LOOT_METHOD", fields, done, _NOT_LEADER)
+        quality = _UNCOMMON + index_of(threshold, _THRESHOLDS, "threshold")
+        guid = self._world.guid if master is None else self._member(master, "give the loot to").guid
+
+        def is_set(roster: Any) -> bool:
+            loot = roster.loot
+            return loot is not None and (loot.method, loot.threshold) == (number, quality)
+
+        await self._world.requests.ask(
+            "set the loot method",
+            "CMSG_LOOT_METHOD",
+            {"method": number, "master": guid, "threshold": quality},
+            {_ROSTER: is_set},
+            silence=_NOT_LEADER,
+            scarce=True,
+        )
 
     async def roll(self, least: int = 1, most: int = 100) -> int:
         """Have the server roll a die for the group to see."""
@@ -166,7 +185,7 @@ class Group(Subject):
         self.members, self.is_raid = members, is_raid
         self.leader = next((member for member in members if member.guid == leader), None)
         if not members:
-            self.loot_method = None
+            self.loot_method = self.master_looter = None
         if self._summary() != before:
             self._session.emit(self._summary())
 
@@ -187,6 +206,8 @@ class Group(Subject):
             world.names.note(row.guid, row.name)
         self.invited_by = None
         self.loot_method = roster.loot and word_for(LOOT_METHODS, roster.loot.method, "method")
+        master = roster.loot.master if self.loot_method == "master" else None
+        self.master_looter = next((member for member in members if member.guid == master), None)
         is_raid = bool(roster.kind & raid_flag(self._session.build))
         self._become(tuple(members), roster.leader, is_raid)
 

@@ -1,0 +1,11 @@
+"""What the SQL files of tests/live/market add to a world."""
+
+from wowprobe import Position
+
+BAND, CLOTH, SACK, KEEPSAKE, LOCKBOX = range(61001, 61006)
+KEY = 7146
+CRATE, STRONGBOX, SAFE, SHRINE, MAILBOX, VAULT = range(61001, 61007)
+CLERK, BOAR, TRAVELLER, BANDIT = range(61001, 61005)
+ESCORT, SHARED, NOT_SHARED = range(61001, 61004)
+OPENING, OPENING_BY_KEY, TINKERING, PICK_LOCK = 3365, 3366, 6478, 1804
+SQUARE = Position(0, -8950, -132, 83.5)
