@@ -141,6 +141,22 @@ async def test_unknown_and_malformed_messages_are_skipped(realm, gm, caplog):
     assert "Cannot read SMSG_UPDATE_OBJECT" in caplog.text
 
 
+async def test_a_message_without_a_layout_is_awaited_by_name_or_number(realm, gm):
+    with gm.messages("SMSG_GMTICKET_GETTICKET", 0x7777, timeout=1) as raw:
+        for opcode in (0x212, 0x206, 0x7777):
+            player_of(realm, gm).connection.write(opcode, b"\x0a")
+        came = [await anext(raw), await anext(raw)]
+    assert [(message.name, message.body, message.fields) for message in came] == [
+        ("SMSG_GMTICKET_GETTICKET", b"\x0a", None),
+        ("UNKNOWN_0x7777", b"\x0a", None),
+    ]
+
+
+async def test_a_message_without_a_layout_is_sent_by_name(gm, traffic):
+    gm.send_raw("CMSG_GMTICKET_GETTICKET", b"\x01")
+    assert traffic[-1][1:] == ("c2s", "CMSG_GMTICKET_GETTICKET", b"\x01")
+
+
 async def test_raw_messages_go_both_ways(gm):
     with gm.messages("SMSG_PONG", timeout=1) as pongs:
         gm.send("CMSG_PING", sequence=77)

@@ -176,9 +176,9 @@ class Bot:
             raise InputError("on() takes a plain function. To await, loop over bot.events().")
         return self._session.listeners.add(kind, callback)
 
-    def messages(self, *names: str, timeout: float = math.inf) -> Feed[RawMessage]:
-        """`async for` over the server's messages with these names, or over all."""
-        opcodes = {self._session.codec.server[name].opcode for name in names}
+    def messages(self, *names: str | int, timeout: float = math.inf) -> Feed[RawMessage]:
+        """`async for` over the server's messages with these names or opcodes, or over all."""
+        opcodes = {self._session.codec.server.opcode_of(name) for name in names}
         wanted = (lambda message: message.opcode in opcodes) if opcodes else None
         return Feed(self._session, (RawMessage,), wanted, timeout)
 
@@ -186,11 +186,11 @@ class Bot:
         """Send a message that wowprobe has a layout for."""
         self._session.send(name, **fields)
 
-    def send_raw(self, opcode: int, body: bytes = b"") -> None:
-        if not 0 <= opcode <= 0xFFFF:
-            raise InputError(f"{opcode} is not an opcode.")
+    def send_raw(self, opcode: int | str, body: bytes = b"") -> None:
+        """Send any message, by its opcode or name, with the body as given."""
+        number = self._session.codec.client.opcode_of(opcode)
         self._session.check_open()
-        self._session.write(opcode, body)
+        self._session.write(number, body)
 
     async def logout(self, *, wait: bool = True) -> None:
         """Return to the character screen. Leaving `wowprobe.login`'s block needs no call of this.

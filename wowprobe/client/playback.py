@@ -43,10 +43,7 @@ class Recorded:
     opcode: int
     body: bytes
     layout: Message | None
-
-    @property
-    def name(self) -> str:
-        return self.layout.name if self.layout else f"UNKNOWN_0x{self.opcode:03X}"
+    name: str
 
     @property
     def fields(self) -> Any:
@@ -92,8 +89,9 @@ def read_recording(path: StrPath, fallback: Build) -> tuple[Build, list[Recorded
                 break
             raise InputError(f"{path}, line {number}: this is not a message: {error}.") from None
         codec = codecs[row.conn]
-        layout = (codec.client if row.dir == "c2s" else codec.server).by_opcode.get(row.opcode)
-        messages.append(Recorded(row.t_ms, row.conn, row.dir, row.opcode, body, layout))
+        side = codec.client if row.dir == "c2s" else codec.server
+        layout, name = side.by_opcode.get(row.opcode), side.name_of(row.opcode)
+        messages.append(Recorded(row.t_ms, row.conn, row.dir, row.opcode, body, layout, name))
     return build, messages
 
 

@@ -3,6 +3,7 @@
 import struct
 import zlib
 from collections.abc import Callable
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
@@ -10,8 +11,12 @@ from construct import Construct, ConstructError, Struct
 
 from wowprobe.errors import InputError, ProtocolError, UnsupportedError
 from wowprobe.protocol.builds import Build
+from wowprobe.protocol.opcodes import Opcodes
 
 _MALFORMED = (ConstructError, ProtocolError, struct.error, zlib.error, IndexError)
+_MOST_OPCODE = 0xFFFF
+
+Listing = Callable[[Build], Opcodes]
 
 
 class Message:
@@ -44,9 +49,9 @@ class Message:
 class Direction(dict[str, Message]):
     """The messages that one side sends. Call it to declare one."""
 
-    def __init__(self, build: Build, side: str) -> None:
+    def __init__(self, build: Build, side: str, listing: Listing) -> None:
         self.by_opcode: dict[int, Message] = {}
-        self._build, self._side = build, side
+        self._build, self._side, self._listing = build, side, listing
 
     def __call__(self, name: str, opcode: int, *fields: Construct) -> Message:
         """The fields are named, or there is just one that is the whole layout."""
@@ -63,12 +68,31 @@ class Direction(dict[str, Message]):
         )
 
     def name_of(self, opcode: int) -> str:
-        message = self.by_opcode.get(opcode)
-        return message.name if message else f"UNKNOWN_0x{opcode:03X}"
+        if message := self.by_opcode.get(opcode):
+            return message.name
+        return self._listing(self._build).names.get(opcode) or f"UNKNOWN_0x{opcode:03X}"
+
+    def opcode_of(self, message: str | int) -> int:
+        """By its name, with or without a layout, or by a number, which no core has to know."""
+        if not isinstance(message, str):
+            if not (isinstance(message, int) and 0 <= message <= _MOST_OPCODE):
+                raise InputError(f"{message!r} is not an opcode.")
+            return message
+        if message in self:
+            return self[message].opcode
+        theirs = "SMSG_" if self._side == "client" else "CMSG_"
+        numbers = self._listing(self._build).numbers
+        if message in numbers and not message.startswith(theirs):
+            return numbers[message]
+        names = {*self, *(name for name in numbers if not name.startswith(theirs))}
+        close = get_close_matches(message[:100].upper(), names, n=1, cutoff=0.8)
+        hint = f" Did you mean {close[0]}?" if close else ""
+        raise UnsupportedError(f"Build {self._build} has no {self._side} message {message}.{hint}")
 
 
 class Codec:
-    def __init__(self, build: Build) -> None:
+    def __init__(self, build: Build, listing: Listing = lambda _: Opcodes({}, {})) -> None:
+        """`listing` names the opcodes that have no layout."""
         self.build = build
-        self.client = Direction(build, "client")
-        self.server = Direction(build, "server")
+        self.client = Direction(build, "client", listing)
+        self.server = Direction(build, "server", listing)

@@ -6,11 +6,12 @@ from functools import cache
 
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Codec
+from wowprobe.protocol.opcodes import world_opcodes
 
 
 @cache
 def world_codec(build: Build) -> Codec:
-    codec = Codec(build)
+    codec = Codec(build, world_opcodes)
     for subject in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{subject.name}").declare(codec, build)
     return codec
