@@ -58,6 +58,10 @@ class Inputs:
         return self.data.triggers if isinstance(self.data, GameData) else self.data
 
     @property
+    def game_data(self) -> GameData | None:
+        return self.data if isinstance(self.data, GameData) else None
+
+    @property
     def before_change(self) -> "Inputs":
         return replace(self, loaded=self._unchanged, change=())
 

@@ -18,7 +18,6 @@ from wowprobe.errors import InputError, suggestion
 from wowprobe.files import StrPath, check_writable, locked
 from wowprobe.serverdb.mysql import is_url
 from wowprobe.sweeping import allowances
-from wowprobe.sweeping.changes import touched
 from wowprobe.sweeping.engine import Rerun, Sweep
 from wowprobe.sweeping.kind import Choice, Kind
 from wowprobe.sweeping.model import Report, Result
@@ -96,7 +95,7 @@ class Run:
         choice = replace(choice, server_wide=options.server_wide)
         if inputs.change:
             before = make_kind(kind.name, inputs.before_change, play=play)
-            ids = touched(before.rows(), kind.rows())
+            ids = kind.touched(before)
             ids = ids & given if given else ids
             choice = replace(choice, ids=ids, every=False, before=before)
         self._untouched = bool(inputs.change and not choice.ids)

@@ -6,40 +6,22 @@ from contextlib import suppress
 from wowprobe.checks.inputs import Inputs
 from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.client.world.objects.sight import REACH
-from wowprobe.dbc import GameData
 from wowprobe.errors import ActionError, IgnoredError
+from wowprobe.linting.content.sides import Sides
 from wowprobe.serverdb.creatures import FactionTemplate, Npc, Spawn
-from wowprobe.serverdb.model import Team
 from wowprobe.sweeping.worker import SetupError, Worker
 
 AT_NEUTRAL = "Give --data a folder with FactionTemplate.dbc, to try it at neutral."
 _MOST_SPAWNS = 3
 _MOST_JUMPS = 8
-_PLAYERS, _ALLIANCE, _HORDE = 1, 2, 4
 
 
-class Factions:
-    """Whom an NPC will talk to. GM mode does not change that."""
+class Factions(Sides):
+    """Also sets a bot's standing with them."""
 
     def __init__(self, inputs: Inputs, from_tables: Mapping[int, FactionTemplate]) -> None:
-        data = inputs.data
-        table = data.table("FactionTemplate") if isinstance(data, GameData) else None
-        self._templates = from_tables or {
-            row["id"]: FactionTemplate(row["faction"], row["enemies"]) for row in table or ()
-        }
+        super().__init__(inputs.game_data, from_tables)
         self._has_reputation: dict[int, bool] = {}
-
-    def knows(self, template: int) -> bool:
-        return template in self._templates
-
-    def team(self, template: int) -> Team | None:
-        """The one side that it is no enemy of, if there is just one."""
-        teams: dict[int, Team] = {_HORDE: "alliance", _ALLIANCE: "horde"}
-        return teams.get(self._enemies(template) & (_ALLIANCE | _HORDE))
-
-    def is_enemy_of_all(self, template: int) -> bool:
-        enemies = self._enemies(template)
-        return bool(enemies & _PLAYERS or (enemies & _ALLIANCE and enemies & _HORDE))
 
     async def make_neutral(self, worker: Worker, template: int) -> None:
         """So that it neither shuns the bot nor gives it a discount."""
@@ -64,9 +46,6 @@ class Factions:
         if self.knows(template):
             return "It gives the bot a discount, which `.modify rep` did not take away."
         return f"It gives the bot a discount. {AT_NEUTRAL}"
-
-    def _enemies(self, template: int) -> int:
-        return self._templates[template].enemies if self.knows(template) else 0
 
 
 def why_unvisitable(npc: Npc) -> str | None:

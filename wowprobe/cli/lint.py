@@ -42,6 +42,13 @@ def lint(
             " Repeatable.",
         ),
     ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KIND",
+            help="Check only portals, quests, vendors, trainers or taxis. Repeatable.",
+        ),
+    ] = None,
     markdown: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write Markdown, for a pull request's comment."),
@@ -57,7 +64,7 @@ def lint(
         ),
     ] = None,
 ) -> None:
-    """Find broken portals in a server's tables, with no server running."""
+    """Find broken portals, quests, vendors, trainers and taxis in the tables, offline."""
     from wowprobe.files import write_atomically
     from wowprobe.linting.api import lint as lint_tables
     from wowprobe.report import lint as formats
@@ -66,8 +73,10 @@ def lint(
         raise InputError(f"Give either --json or --format {style}.")
     change, base = change or [], base or []
     check_outputs(ctx, settings, [markdown], [Path(source) for source in (*change, *base)])
+    kinds = only or settings.lint.only
+    needs_data = not kinds or "portals" in [kind.strip().lower() for kind in kinds]
     report = lint_tables(
-        data_path(settings),
+        data_path(settings) if needs_data else settings.data,
         settings.table_sources,
         build=settings.build,
         patch=settings.patch,
@@ -75,6 +84,7 @@ def lint(
         allow=settings.lint.allow,
         change=change,
         base=base,
+        only=kinds,
     )
     output.outlive_readers()
     if markdown:
@@ -103,4 +113,4 @@ def _print_tables(report: "LintReport") -> None:
         where = f"  [{change.origin}]" if change.origin.file else ""
         output.line(f"change: {change.message}{where}")
     for finding in report.mended:
-        output.line(f"mended: {finding.rule} of {', '.join(map(str, finding.triggers))}")
+        output.line(f"mended: {finding.rule} of {', '.join(map(str, finding.ids))}")

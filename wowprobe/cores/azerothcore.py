@@ -89,6 +89,7 @@ def describe(build: Build) -> Core:
             unsent_types=frozenset({8}),
         ),
         warden=traits.Warden("set Warden.Enabled = 0 in worldserver.conf"),
+        content=traits.ContentRules(previous_needs_its_group=True),
         timing=traits.Timing(sight_on_request=True),
         limits=traits.Limits(character_screen=3),
     )

@@ -293,6 +293,20 @@ class QuestRules:
 
 
 @dataclass(frozen=True)
+class ContentRules:
+    """How rows are read, where that decides what is a fault. By the defaults, least is."""
+
+    previous_has_no_substitute: bool = False
+    """`PrevQuestId` has to be met, even if it does not exist or another quest names this next."""
+    previous_needs_its_group: bool = False
+    """If `PrevQuestId` is of a negative exclusive group, all of that group are needed."""
+    lessons_are_casts: bool = False
+    """A trainer's row is dropped unless its spell teaches another."""
+    menus_name_wares: bool = True
+    """A gossip option can open the list of another vendor."""
+
+
+@dataclass(frozen=True)
 class Limits:
     """Messages of one kind in a second, past which the server kicks. 0 is no limit."""
 
@@ -322,6 +336,7 @@ class Core:
     portals: Portals = field(repr=False)
     warden: Warden = field(repr=False)
     quests: QuestRules = field(default=QuestRules(), repr=False)
+    content: ContentRules = field(default=ContentRules(), repr=False)
     ghosts: Ghosts = field(default=Ghosts(), repr=False)
     spawning: Spawning = field(default=Spawning(), repr=False)
     timing: Timing = field(default=Timing(), repr=False)

@@ -94,5 +94,8 @@ def describe(build: Build) -> Core:
         quests=traits.QuestRules(
             accepts_when_shown=False, adds_top_money=True, spills_by_table_only=True
         ),
+        content=traits.ContentRules(
+            previous_needs_its_group=True, lessons_are_casts=True, menus_name_wares=False
+        ),
         timing=traits.Timing(several_queues=True, movement_queue_lags=True, updates_until_sight=1),
     )

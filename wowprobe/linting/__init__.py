@@ -1,14 +1,15 @@
-"""Finds broken portals in a server's tables, with no server running."""
+"""Finds broken portals and content in a server's tables, with no server running."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from wowprobe.config.lint import Allowance
+from wowprobe.config.lint import Allowance, subject_of
+from wowprobe.cores import get_core
 from wowprobe.dbc import GameData
 from wowprobe.linting import gates, instances, landings, losses, routes, rows, volumes
 from wowprobe.linting.changes import Change, list_changes
-from wowprobe.linting.findings import Finding
+from wowprobe.linting.findings import Finding, Review, without
 from wowprobe.linting.world import World
 from wowprobe.serverdb import ServerTables
 
@@ -54,6 +55,7 @@ _LOSSES = (
     losses.lost_quest,
     losses.lost_battleground,
 )
+_NOUNS = {"quests": "quest", "vendors": "vendor", "trainers": "trainer", "taxis": "flight master"}
 
 
 @dataclass
@@ -69,6 +71,10 @@ class LintReport:
     """What behaves differently after the change. None if there was no change to judge."""
     mended: list[Finding] = field(default_factory=list)
     """The findings from before the change that are gone after it."""
+    content: dict[str, int] = field(default_factory=dict)
+    """By kind, how many quests, vendors, trainers and flight masters were checked."""
+    warnings: list[str] = field(default_factory=list)
+    """Of the SQL that was read, such as a file that the server would not apply."""
 
     def exit_code(self, *, strict: bool = False) -> int:
         """1 if there is an error; if `strict`, also for a warning."""
@@ -88,10 +94,11 @@ class LintReport:
             counts = f"The change brings {counts}, and {_count(len(self.changes), 'difference')}"
             counts += " for players"
         patch = "" if tables.patch is None else f" at patch {tables.patch}"
-        return (
-            f"{counts}. Read {self.core}{patch}: {_count(len(tables.teleports), 'teleport')}, "
-            f"{_count(len(tables.inns), 'inn')}, {_count(len(tables.quests), 'explore quest')}."
-        )
+        sizes = (len(tables.teleports), len(tables.inns), len(tables.quests))
+        read = dict(zip(("teleport", "inn", "explore quest"), sizes, strict=True))
+        read |= {_NOUNS[kind]: number for kind, number in self.content.items()}
+        listed = ", ".join(_count(number, noun) for noun, number in read.items())
+        return f"{counts}. Read {self.core}{patch}: {listed}."
 
     def to_json(self) -> dict[str, Any]:
         document = {
@@ -101,6 +108,10 @@ class LintReport:
             "allowed": [found.to_json() | {"reason": why.reason} for found, why in self.allowed],
             "notes": self.notes,
         }
+        if self.warnings:
+            document["warnings"] = self.warnings
+        if self.content:
+            document["content"] = self.content
         if self.changes is not None:
             document["changes"] = [change.to_json() for change in self.changes]
             document["mended"] = [finding.to_json() for finding in self.mended]
@@ -112,54 +123,64 @@ def _count(number: int, noun: str) -> str:
 
 
 def lint(
-    data: GameData,
+    data: GameData | None,
     tables: ServerTables,
     allow: Sequence[Allowance] = (),
     *,
     before: ServerTables | None = None,
+    content: Review | None = None,
 ) -> LintReport:
-    """With the tables from `before` a change, only the findings that the change brings."""
-    world = World(data, tables)
-    report = LintReport(tables, world.core.name)
-    findings = standing = _findings(world)
-    if before is not None:
-        earlier = World(data, before)
-        old = _findings(earlier)
-        findings = _brought(earlier, world, _without(standing, old))
-        report.changes = list_changes(earlier, world)
-        if before.details <= tables.details:
-            report.mended = _without(old, standing)
-    for finding in sorted(findings, key=lambda finding: finding.severity):
+    """With the tables from `before` a change, only the findings that the change brings.
+
+    Without `data`, the portals are left out.
+    """
+    portals, content = _of_portals(data, tables, before) if data else Review(), content or Review()
+    report = LintReport(tables, get_core(tables.core, tables.build).name, content=content.counts)
+    if portals.changes is not None or content.changes is not None:
+        report.changes = [*(portals.changes or ()), *(content.changes or ())]
+    report.mended, report.notes = portals.mended + content.mended, portals.notes + content.notes
+    for finding in sorted(portals.findings + content.findings, key=lambda each: each.severity):
         if allowance := next(filter(finding.matches, allow), None):
             report.allowed.append((finding, allowance))
         else:
             report.findings.append(finding)
-    report.notes += world.notes
-    if before is not None:
-        report.notes += _unread(before, tables)
-    if not data.maps:
-        report.notes.append(
-            f"There is no Map.dbc with {data.path}, so maps are known only from the server's "
-            "tables: unknown-map, map-type-drift and no-exit may miss faults."
-        )
-    if not world.teleports:
-        report.notes.append("The tables have no teleport in force.")
+    checked = {*content.counts, *(["portals"] if data else [])}
     report.notes += [
         f"The config allows {allowance}, but there is no such finding."
         for allowance in allow
-        if not allowance.rule.startswith("lost-")
-        and not any(finding.matches(allowance) for finding in standing)
+        if subject_of(allowance.rule) in checked
+        and not allowance.rule.startswith("lost-")
+        and not any(each.matches(allowance) for each in portals.standing + content.standing)
     ]
     return report
 
 
+def _of_portals(data: GameData, tables: ServerTables, before: ServerTables | None) -> Review:
+    world = World(data, tables)
+    standing = _findings(world)
+    review = Review(standing, standing)
+    if before is not None:
+        earlier = World(data, before)
+        old = _findings(earlier)
+        review.findings = _brought(earlier, world, without(standing, old))
+        review.changes = list_changes(earlier, world)
+        if before.details <= tables.details:
+            review.mended = without(old, standing)
+    review.notes += world.notes
+    if before is not None:
+        review.notes += _unread(before, tables)
+    if not data.maps:
+        review.notes.append(
+            f"There is no Map.dbc with {data.path}, so maps are known only from the server's "
+            "tables: unknown-map, map-type-drift and no-exit may miss faults."
+        )
+    if not world.teleports:
+        review.notes.append("The tables have no teleport in force.")
+    return review
+
+
 def _findings(world: World) -> list[Finding]:
     return [finding for check in _CHECKS for finding in check(world)]
-
-
-def _without(findings: list[Finding], others: list[Finding]) -> list[Finding]:
-    known = {finding.identity for finding in others}
-    return [finding for finding in findings if finding.identity not in known]
 
 
 def _brought(before: World, after: World, new: list[Finding]) -> list[Finding]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+from wowprobe.config.lint import Subject
 from wowprobe.linting.losses import lost_tables
 from wowprobe.linting.world import World
 from wowprobe.position import Position
@@ -33,9 +34,19 @@ class Change:
     message: str
     origin: Origin
     """The row that makes the difference. If that was deleted, where it stood."""
+    kind: Subject = "portals"
+    ids: tuple[int, ...] = ()
+    """As `triggers`, for any kind: the id that `wowprobe sweep KIND` takes."""
+    name: str | None = None
+    """Of a quest or an NPC."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "ids", self.ids or self.triggers)
 
     def to_json(self) -> dict[str, Any]:
+        of_content = {"kind": self.kind, "ids": list(self.ids), "name": self.name}
         return {
+            **({} if self.kind == "portals" else of_content),
             "triggers": list(self.triggers),
             "message": self.message,
             "file": self.origin.file,

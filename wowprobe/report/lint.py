@@ -9,13 +9,15 @@ from wowprobe.report.markdown import markdown_text
 from wowprobe.serverdb.model import Origin
 
 _SECTION_SIZE = 15_000
-"""Characters. A comment on GitHub holds 65,536, and there are up to four sections."""
+"""Characters. A comment on GitHub holds 65,536: four sections, and a short one of warnings."""
+_WARNINGS_SIZE = 4_000
 _IN_MESSAGE = "%\r\n"
 _IN_PROPERTY = "%\r\n:,"
 
 
 def markdown(report: LintReport) -> str:
     lines = ["## wowprobe lint", "", markdown_text(report.summary())]
+    lines += _section("About the SQL", list(map(markdown_text, report.warnings)), _WARNINGS_SIZE)
     findings = [
         f"**{each.severity}** `{each.rule}`{_where(each.origin)}: {markdown_text(each.message)}"
         for each in report.findings
@@ -31,13 +33,13 @@ def markdown(report: LintReport) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _section(title: str, items: Sequence[str]) -> Iterator[str]:
+def _section(title: str, items: Sequence[str], limit: int = _SECTION_SIZE) -> Iterator[str]:
     if items:
         yield from ("", f"### {title}", "")
     size = 0
     for count, item in enumerate(items):
         size += len(item) + len("- \n")
-        if size > _SECTION_SIZE:
+        if size > limit:
             yield f"- And {len(items) - count:,} more, which `--json` lists."
             return
         yield f"- {item}"
@@ -50,6 +52,8 @@ def _where(origin: Origin) -> str:
 
 
 def annotations(report: LintReport) -> Iterator[str]:
+    for warning in report.warnings:
+        yield _annotation("warning", "sql", Origin(), warning)
     for finding in report.findings:
         yield _annotation(finding.severity, finding.rule, finding.origin, finding.message)
     for change in report.changes or ():

@@ -1,6 +1,6 @@
 """Which tables a dataset reads, in any core."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
@@ -112,6 +112,27 @@ class Catalog:
         """Whether this is another core's table, which only shares its name with one of these."""
         words = self.optional.get(table, "").split()
         return bool(words) and not any(word in columns for word in words)
+
+
+def merged(catalogs: Iterable[Catalog]) -> Catalog:
+    """For reading several datasets in one pass."""
+
+    def union(one: str, other: str) -> str:
+        return " ".join(dict.fromkeys(f"{one} {other}".split()))
+
+    required: dict[str, Known] = {}
+    details: dict[str, str] = {}
+    for catalog in catalogs:
+        for table, new in catalog.required.items():
+            old = required.get(table, new)
+            lists = ("key", "integers", "floats", "texts")
+            key, *rest = (union(getattr(old, name), getattr(new, name)) for name in lists)
+            integers, floats, texts = rest
+            usual, wide = old.usual or new.usual, old.wide and new.wide
+            required[table] = Known(key, integers, floats, texts, usual, wide)
+        for table, words in catalog.details.items():
+            details[table] = union(details.get(table, ""), words)
+    return Catalog(required, {t: words for t, words in details.items() if t not in required})
 
 
 @dataclass(frozen=True, eq=False)

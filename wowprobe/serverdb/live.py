@@ -27,6 +27,7 @@ def copy_tables(url: DatabaseUrl, store: Store) -> list[str]:
         cursor.execute("SHOW TABLES")
         for (spelled,) in cursor.fetchall():
             name = spelled.lower()
+            store.created.add(name)
             if name not in catalog.names:
                 continue
             origin = Origin(f"{url}#{name}")

@@ -18,6 +18,19 @@ from wowprobe.serverdb.sql.store import Store
 LAST_PATCH = 10
 
 Source = Path | DatabaseUrl
+Warn = Callable[[Sequence[str]], None]
+
+
+class NoTablesError(InputError):
+    """The inputs have none of a dataset's tables."""
+
+
+def log_warnings(warnings: Sequence[str]) -> None:
+    if warnings:
+        from wowprobe.log import log  # slow to import, and seldom needed
+
+        for warning in dict.fromkeys(warnings):
+            log.warning(warning)
 
 
 def load(
@@ -27,6 +40,7 @@ def load(
     build: Build,
     patch: int | None,
     core: str | None,
+    warn: Warn = log_warnings,
 ) -> tuple[T, T]:
     """The rows in force before and after `change`."""
     if patch is not None and not 0 <= patch <= LAST_PATCH:
@@ -41,7 +55,7 @@ def load(
 
     def read(store: Store, places: Sequence[Source], option: str) -> T:
         if not store.tables.keys() & dataset.catalog.required.keys():
-            raise InputError(
+            raise NoTablesError(
                 f"None of {dataset.what} is in {', '.join(map(str, places))}. Give {option} the"
                 " server's world database."
             )
@@ -55,10 +69,10 @@ def load(
         loader.apply_change(later)
         return before, read(loader.store, later, "--change")
 
-    return with_loader(dataset.catalog, both)
+    return with_loader(dataset.catalog, both, warn)
 
 
-def with_loader(catalog: Catalog, work: Callable[["Loader"], T]) -> T:
+def with_loader(catalog: Catalog, work: Callable[["Loader"], T], warn: Warn = log_warnings) -> T:
     """Do the work, and do it again whenever a statement turns out to read further tables."""
     while True:
         with closing(Store(catalog)) as store:
@@ -69,7 +83,19 @@ def with_loader(catalog: Catalog, work: Callable[["Loader"], T]) -> T:
                 catalog = more.catalog
                 loader.warnings.clear()
             finally:
-                _warn(loader.warnings)
+                warn(loader.warnings)
+
+
+def tables_named(sources: Sequence[str], catalog: Catalog) -> set[str] | None:
+    """Those of the catalog that these files may write to. None if that could be any."""
+    places, found = parse_sources(sources), set[str]()
+    if any(isinstance(place, DatabaseUrl) for place in places):
+        return None
+    for file in (file for place in places for file in _files(place)):
+        if (named := read_script(file, catalog).named) is None:
+            return None
+        found |= named
+    return found
 
 
 def parse_sources(sources: Sequence[str]) -> list[Source]:
@@ -192,11 +218,3 @@ def _already(passed: dict[Path, str]) -> str:
     table = next(iter(passed.values()))
     why = "applied already, or for another version" if table == VERSION else "applied already"
     return f"The server would not apply {_some(list(passed))}: {why}, says the table `{table}`"
-
-
-def _warn(warnings: Sequence[str]) -> None:
-    if warnings:
-        from wowprobe.log import log  # slow to import, and seldom needed
-
-        for warning in dict.fromkeys(warnings):
-            log.warning(warning)

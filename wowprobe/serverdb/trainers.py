@@ -15,6 +15,7 @@ from wowprobe.serverdb.pupils import Pupil, Pupils
 from wowprobe.serverdb.records import Record, grouped, newest, records
 from wowprobe.serverdb.sql.store import Store
 
+_REAGENTS = tuple(f"reagent{n}" for n in range(1, 9))
 _COURSES = Known(
     "entry id trainerid spell spellid build_max",
     "spellcost moneycost reqskill reqskillline reqskillvalue reqskillrank reqlevel condition_id"
@@ -27,13 +28,14 @@ _REQUIRED = {
     "spell_template": Known(
         "entry id build",
         "effect1 effect2 effect3 effecttriggerspell1 effecttriggerspell2 effecttriggerspell3"
-        " effectimplicittargeta1",
+        " effectimplicittargeta1 effectitemtype1 effectitemtype2 effectitemtype3"
+        f" {' '.join(_REAGENTS)}",
         texts="name spellname",
         wide=True,
     ),
 }
 _DETAILS = {**creatures.DETAILS, "skill_line_ability": "race_mask"}
-_LEARN_SPELL, _SKILL_STEP = 36, 44
+_CREATE_ITEM, _LEARN_SPELL, _SKILL_STEP = 24, 36, 44
 """Effects."""
 _PET = 5
 """A target."""
@@ -47,6 +49,8 @@ class Spell:
     is_for_pets: bool
     is_rank: bool
     """It raises the limit of a skill."""
+    items: tuple[int, ...] = ()
+    """A recipe's products and reagents."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,9 +173,12 @@ class _Lists:
 def _spell(row: Record) -> Spell:
     effects = {n: row.integer(f"effect{n}", 0) for n in (1, 2, 3)}
     teaching = [n for n, effect in effects.items() if effect == _LEARN_SPELL]
+    products = [f"effectitemtype{n}" for n, effect in effects.items() if effect == _CREATE_ITEM]
+    items = [row.first(column) for column in (*products, *_REAGENTS)] if products else []
     return Spell(
         row.text("name") or row.text("spellname"),
         tuple(row.integer(f"effecttriggerspell{n}", 0) for n in teaching),
         bool(teaching) and row.integer("effectimplicittargeta1", 0) == _PET,
         _SKILL_STEP in effects.values(),
+        tuple(item for item in items if item > 0),
     )

@@ -60,6 +60,18 @@ class Offer:
     """A condition or a game event decides whether it is listed."""
     origin: Origin
 
+    @property
+    def flaw(self) -> tuple[str, str] | None:
+        """Why every core drops the row: a code, and words."""
+        if self.item is None:
+            return "no-such-item", "`item_template` has no such item."
+        if bool(self.stock) != bool(self.restock):
+            return "bad-stock", (
+                f"Its `maxcount` is {self.stock} and its `incrtime` {self.restock}, so the server"
+                " drops the row. Set both, or neither."
+            )
+        return None
+
     def __str__(self) -> str:
         return f"{self.item.name} ({self.id})" if self.item else f"item {self.id}"
 

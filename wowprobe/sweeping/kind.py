@@ -11,6 +11,7 @@ from wowprobe.files import StrPath
 from wowprobe.log import log
 from wowprobe.position import Position
 from wowprobe.protocol.builds import Build
+from wowprobe.serverdb import changes
 from wowprobe.serverdb.model import Team
 from wowprobe.sweeping.baseline import Baselines
 from wowprobe.sweeping.model import C, Cause, Result, Status
@@ -83,6 +84,10 @@ class Kind(ABC, Generic[C]):
 
         A SetupError or an ActionError is never the subject's fault, nor is a ServerError.
         """
+
+    def touched(self, before: "Kind[Any]") -> set[int]:
+        """The subjects that a change affects. `before` has the tables without it."""
+        return changes.touched(before.rows(), self.rows())
 
     def read_suite(self, path: StrPath) -> Sequence[Any]:
         raise InputError(f"A sweep of {self.name} takes no suite.")

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from wowprobe.checks.inputs import Inputs
 from wowprobe.checks.quests.cases import Cases, Passed
@@ -14,6 +14,8 @@ from wowprobe.checks.quests.verdicts import FaultError, cannot
 from wowprobe.checks.visits import Factions
 from wowprobe.cores import get_core
 from wowprobe.errors import ActionError, InputError
+from wowprobe.linting.content.quest_changes import affected
+from wowprobe.linting.content.quest_world import quest_dataset
 from wowprobe.position import Position
 from wowprobe.serverdb.quests import Quests
 from wowprobe.sweeping.characters import Wish
@@ -81,6 +83,7 @@ class QuestKind(Kind[QuestCheck]):
         scripted = (quest for quest in self._quests.values() if quest.is_scripted)
         with_scenes = {end.key for quest in scripted for end in (*quest.givers, *quest.takers)}
         self._content = Content(tables, factions, with_scenes)
+        self._inputs = inputs
         self._routes = Routes(tables, factions, inputs.build)
 
     def plan(self, choice: Choice) -> list[QuestCheck]:
@@ -127,6 +130,13 @@ class QuestKind(Kind[QuestCheck]):
 
     def rows(self) -> Mapping[int, object]:
         return self._quests
+
+    def touched(self, before: Kind[Any]) -> set[int]:
+        """Those that lint lists: also through an objective, an item or an earlier quest."""
+        dataset = quest_dataset(self._inputs.game_data)
+        new, old = self._inputs.tables(dataset), self._inputs.before_change.tables(dataset)
+        assert old and new
+        return set(affected(old, new))
 
     def title(self, id: int) -> str:
         return self._quests[id].title if id in self._quests else f"quest {id}"

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from wowprobe.checks.npcs import cannot, is_discount
-from wowprobe.checks.taxis.network import NEAR, Master, Network, Route
 from wowprobe.checks.visits import Factions
 from wowprobe.client.world.npcs.taxis import TOO_FAR, FlightMap
 from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.errors import ActionError, RefusedError
+from wowprobe.linting.content.network import NEAR, Master, Network, Route
 from wowprobe.position import Position
 from wowprobe.serverdb.model import Origin
 

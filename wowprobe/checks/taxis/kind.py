@@ -8,11 +8,11 @@ from wowprobe.checks.inputs import Inputs
 from wowprobe.checks.npcs import cannot
 from wowprobe.checks.taxis import judge
 from wowprobe.checks.taxis.judge import Fault
-from wowprobe.checks.taxis.network import NEAR, Master, Network, Route
 from wowprobe.checks.taxis.passenger import Passenger
 from wowprobe.checks.visits import Factions, why_unvisitable
 from wowprobe.cores import get_core
 from wowprobe.errors import ActionError, InputError
+from wowprobe.linting.content.network import NEAR, Master, Network, Route
 from wowprobe.position import Position
 from wowprobe.serverdb.model import Team
 from wowprobe.serverdb.taxis import Taxis
@@ -49,7 +49,7 @@ class TaxiKind(Kind[TaxiCheck]):
     def __init__(self, inputs: Inputs, tables: Taxis) -> None:
         super().__init__(inputs.build, get_core(inputs.core, inputs.build), {})
         self._factions = Factions(inputs, tables.factions)
-        self._network = Network(inputs, tables, self._factions)
+        self._network = Network(inputs.game_data, tables, self._factions)
         self._masters = self._network.masters
 
     def plan(self, choice: Choice) -> list[TaxiCheck]:

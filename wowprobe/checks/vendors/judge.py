@@ -28,13 +28,8 @@ def list_faults(vendor: Vendor, wares: Sequence[Ware]) -> Iterator[Fault]:
 
 
 def _why_missing(offer: Offer, listed: int) -> tuple[str, str] | None:
-    if offer.item is None:
-        return "no-such-item", "`item_template` has no such item."
-    if bool(offer.stock) != bool(offer.restock):
-        return "bad-stock", (
-            f"Its `maxcount` is {offer.stock} and its `incrtime` {offer.restock}, so the server"
-            " drops the row. Set both, or neither."
-        )
+    if offer.flaw:
+        return offer.flaw
     if offer.is_conditional:
         return None
     if listed >= _SHORTEST_FULL_LIST:

@@ -38,6 +38,7 @@ _ROUTINE = pattern(
     r"CREATE\s+(?:OR\s+REPLACE\s+)?(?:DEFINER\s*=\s*\S+\s+)?"
     rf"(?P<kind>PROCEDURE|FUNCTION|TRIGGER|EVENT)\b\s*(?:IF\s+NOT\s+EXISTS\s+)?{TABLE}\s*"
 )
+_CALL = pattern(rf"(?<![\w`])CALL\b\s*{TABLE}")
 _PARAMETER = pattern(rf"(?:(?:IN|OUT|INOUT)\s+)?({NAME})")
 _STEERING = pattern(
     r"(?:SET|SELECT|CALL|DECLARE|PREPARE|EXECUTE|START|BEGIN|COMMIT|ROLLBACK|SOURCE"
@@ -79,6 +80,21 @@ class Script:
         named = pattern(any_name(self.catalog.required))
         bodies = (step.body if isinstance(step, Procedure) else [step] for step in self.steps)
         return any(named.search(piece.text) for body in bodies for piece in body)
+
+    @property
+    def named(self) -> set[str] | None:
+        """The tables of the catalog that it names. None if it calls another file's procedure."""
+        own = {step.name for step in self.steps if isinstance(step, Procedure)}
+        bodies = (step.body if isinstance(step, Procedure) else [step] for step in self.steps)
+        tables, found = pattern(any_name(self.catalog.names)), set[str]()
+        for piece in (piece for body in bodies for piece in body):
+            if piece.is_rows and (head := INSERT_INTO.match(piece.text)):
+                found.add(name(head["table"]))
+            elif {name(call["table"]) for call in _CALL.finditer(masked(piece.text))} - own:
+                return None
+            else:
+                found.update(map(str.lower, tables.findall(piece.text)))
+        return found
 
     @property
     def rank(self) -> int:

@@ -36,6 +36,8 @@ def apply_plain(statement: Statement, queries: Queries) -> bool:
     if not all(item and name(item[1]) in table.schema.columns for item in items):
         return False
     held = {name(item[1]): item[2] for item in items if item and name(item[1]) in table.held}
+    if len(held) < len(items) and table.name in queries.store.catalog.required:
+        table.touch(_chosen(table, match["where"] or "1", queries) or (), statement.origin)
     if not held:
         return True
     if not all(map(_LITERAL.fullmatch, held.values())):

@@ -73,6 +73,10 @@ class Table:
         marks = ", ".join("?" * len(self.held))
         self._values = f"INTO {self._sql_name} ({self._list}) VALUES ({marks})"
 
+    @property
+    def has_rows(self) -> bool:
+        return bool(self._origins)
+
     def complete(self, given: Mapping[str, Value], on: OnDuplicate = "ABORT") -> dict[str, Value]:
         """A row as it would be stored, with defaults for the columns not given."""
         row, strict = {}, self._mode.strict and on != "IGNORE"
@@ -123,6 +127,10 @@ class Table:
                 self._origins[id] = origin
         except sqlite3.IntegrityError:
             raise self._duplicate(old | values, id) from None
+
+    def touch(self, ids: Iterable[int], origin: Origin) -> None:
+        """These rows were written to, in columns that are not stored."""
+        self._origins.update(dict.fromkeys(ids, origin))
 
     def delete(self, ids: Iterable[int]) -> None:
         for id in ids:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from wowprobe.checks.inputs import Inputs
-from wowprobe.checks.visits import Factions
 from wowprobe.dbc import GameData
 from wowprobe.dbc.table import Table
 from wowprobe.errors import InputError
+from wowprobe.linting.content.sides import Sides
 from wowprobe.position import Position
 from wowprobe.serverdb.creatures import Npc
 from wowprobe.serverdb.model import Origin, Team
@@ -40,21 +39,39 @@ class Master:
 
 
 class Network:
-    def __init__(self, inputs: Inputs, tables: Taxis, factions: Factions) -> None:
-        own = dict(_nodes(_table(inputs, "TaxiNodes"))) if tables.nodes is None else tables.nodes
+    def __init__(self, data: GameData | None, tables: Taxis, sides: Sides) -> None:
+        own = dict(_nodes(_table(data, "TaxiNodes"))) if tables.nodes is None else tables.nodes
         self.nodes: Mapping[int, Node] = {**own, **tables.more_nodes}
-        table = _table(inputs, "TaxiPath")
+        table = _table(data, "TaxiPath")
         paths = {row["id"]: TaxiPath(**row, origin=Origin(table.where)) for row in table}
         ordered = sorted({**paths, **tables.more_paths}.items())
         self._paths = {(path.start, path.end): path for _, path in ordered}  # the last one counts
         self._creatures, self._coded = tables.creatures, tables.coded
+        self._npcs, self._sides = tables.masters, sides
         self.masters = {
-            entry: self._master(npc, factions.team(npc.faction))
+            entry: self._master(npc, sides.team(npc.faction))
             for entry, npc in tables.masters.items()
         }
 
     def name(self, node: int) -> str:
         return str(self.nodes.get(node) or f"node {node}")
+
+    def posts(self) -> Iterator[tuple[Npc, Node]]:
+        """Each flight master with the nodes that it serves: by any spawn, for any side."""
+        for npc in self._npcs.values():
+            side = self._sides.team(npc.faction)
+            for team in (side,) if side else _TEAMS:
+                nodes = (self._node_at(spawn.position, (team,)) for spawn in npc.spawns)
+                yield from ((npc, node) for node in nodes if node)
+
+    def usable_paths(self) -> set[tuple[int, int]]:
+        """The start and the end of each path whose two nodes have a mount for one side."""
+        return {
+            (start, end)
+            for start, end in self._paths
+            if start != end and start in self.nodes and end in self.nodes
+            if any(self.nodes[start].mount(t) and self.nodes[end].mount(t) for t in _TEAMS)
+        }
 
     def _master(self, npc: Npc, side: Team | None) -> Master:
         teams, is_coded = (side,) if side else _TEAMS, npc.entry in self._coded
@@ -84,8 +101,8 @@ class Network:
                 yield Route(path, start, end, team, start.mount(team) in self._creatures)
 
 
-def _table(inputs: Inputs, name: str) -> Table:
-    table = inputs.data.table(name) if isinstance(inputs.data, GameData) else None
+def _table(data: GameData | None, name: str) -> Table:
+    table = data.table(name) if data else None
     if table is None:
         raise InputError(
             f"A sweep of taxis needs {name}.dbc. Give --data the game's folder or the server's"
