@@ -127,23 +127,41 @@ async def test_an_aura_comes_and_is_cancelled(gm, script, build):
 
 async def test_the_combat_log_is_read(gm, script):
     me, pick, Damaged = gm.me.guid, script.pick, wowprobe.Damaged
-    early = u8(1) + u32(0) + f32(9) + u32(9, 2, 0) + u32(2, 0, 0, 0)
+    early = u8(1) + u32(pick(0, 1, 1)) + f32(9) + u32(9, 2, 0) + u32(2, 0, 0, 0)
     late = u32(0) + u8(1) + u32(1) + f32(9) + u32(9) + u32(2) + u8(2) + u32(0, 0)
     swing = (packed(WOLF), packed(me), u32(9), pick(early, early, late))
     for flags, outcome in [(0x22, "dodge"), (pick(0xA2, 0xA2, 0x222), "critical")]:
         events = await script.send("SMSG_ATTACKERSTATEUPDATE", u32(flags), *swing)
-        assert events == [Damaged(WOLF, me, 9, None, outcome)]
+        assert events == [
+            Damaged(
+                WOLF,
+                me,
+                9,
+                None,
+                outcome,
+                "physical",
+                2,
+                critical=outcome == "critical",
+                overkill=pick(None, None, 0),
+            )
+        ]
     about, overkill = packed(WOLF) + packed(me) + u32(133), pick(b"", b"", u32(4))
-    tail = u8(4) + u32(0, 0) + u8(0, 0) + u32(0, 2) + u8(0)
+    fire, excess = pick(2, 4, 4), pick(None, None, 4)
+    tail = u8(fire) + u32(3, 6) + u8(0, 0) + u32(1, 2) + u8(0)
     assert await script.send("SMSG_SPELLNONMELEEDAMAGELOG", about, u32(20), overkill, tail) == [
-        Damaged(me, WOLF, 20, 133, "critical")
+        Damaged(me, WOLF, 20, 133, "critical", "fire", 3, 6, 1, True, overkill=excess)
     ]
     assert await script.send(
-        "SMSG_PERIODICAURALOG", about, u32(1, 3, 5), overkill, u32(4, 0, 0)
-    ) == [Damaged(me, WOLF, 5, 133, "tick")]
-    tail = pick(u8(0), u8(0, 0), u32(0, 0) + u8(0, 0))
+        "SMSG_PERIODICAURALOG",
+        about,
+        u32(1, 3, 5),
+        overkill,
+        u32(fire, 1, 2),
+        pick(b"", b"", u8(0)),
+    ) == [Damaged(me, WOLF, 5, 133, "tick", "fire", 1, 2, overkill=excess)]
+    tail = pick(u8(0), u8(0, 0), u32(7, 0) + u8(0, 0))
     assert await script.send("SMSG_SPELLHEALLOG", about, u32(30), tail) == [
-        wowprobe.Healed(me, WOLF, 30, 133)
+        wowprobe.Healed(me, WOLF, 30, 133, overheal=pick(None, None, 7))
     ]
     assert await script.send("SMSG_ENVIRONMENTALDAMAGELOG", u64(me), u8(2), u32(12, 0, 0)) == [
         Damaged(None, me, 12, None, "falling")

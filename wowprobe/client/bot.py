@@ -20,7 +20,13 @@ from wowprobe.errors import ActionError, InputError, RefusedError
 from wowprobe.position import Position, check_coordinates
 
 if TYPE_CHECKING:
+    from wowprobe.client.world.character.duel import Duel
     from wowprobe.client.world.character.locks import Locks
+    from wowprobe.client.world.character.pet import Pet
+    from wowprobe.client.world.character.stable import Stable
+    from wowprobe.client.world.character.summons import Summons
+    from wowprobe.client.world.character.talents import Talents
+    from wowprobe.client.world.character.totems import Totems
     from wowprobe.client.world.npcs.auctions import Auctions
     from wowprobe.client.world.npcs.bank import Bank
     from wowprobe.client.world.npcs.battle_queues import BattleQueues
@@ -101,6 +107,30 @@ class Bot:
     @property
     def battlegrounds(self) -> "BattleQueues":
         return self._world.battlegrounds
+
+    @property
+    def talents(self) -> "Talents":
+        return self._world.talents
+
+    @property
+    def pet(self) -> "Pet":
+        return self._world.pet
+
+    @property
+    def stable(self) -> "Stable":
+        return self._world.stable
+
+    @property
+    def totems(self) -> "Totems":
+        return self._world.totems
+
+    @property
+    def summons(self) -> "Summons":
+        return self._world.summons
+
+    @property
+    def duel(self) -> "Duel":
+        return self._world.duel
 
     @property
     def position(self) -> Position:

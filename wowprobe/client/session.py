@@ -95,6 +95,8 @@ class Session:
             self.listeners.publish(RawMessage(name, opcode, body, message))
         name = message.name if message else ""
         routes, handlers = self.routes.get(name, ()), self.handlers.get(name, ())
+        if message is not None and message.is_only_news and not self.listeners:
+            routes = ()
         if message is None or not (routes or handlers):
             self.skipped[opcode] += 1
             return

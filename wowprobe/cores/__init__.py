@@ -98,6 +98,7 @@ def _guess(build: Build) -> Core:
             several_queues=any(core.timing.several_queues for core in possible),
             updates_until_sight=max(core.timing.updates_until_sight for core in possible),
             sight_on_request=any(core.timing.sight_on_request for core in possible),
+            effect_delay=max(core.timing.effect_delay for core in possible),
         ),
         limits=traits.Limits(
             character_screen=lowest(core.limits.character_screen for core in possible),

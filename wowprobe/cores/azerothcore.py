@@ -43,6 +43,7 @@ def describe(build: Build) -> Core:
             respawn_object=(".gobject respawn {guid}",),
             run_scripts=".debug areatriggers",
             player=old.TRINITY_PLAYER,
+            threat=old.TRINITY_THREAT,
         ),
         replies=traits.Replies(
             unavailable=old.TRINITY_UNAVAILABLE,

@@ -44,6 +44,11 @@ def describe(build: Build) -> Core:
             spawns=traits.Spawns(".npc tempspawn {entry} 3600000", ".npc despawn"),
             respawn_object=(".gobject respawn {guid}",),
             describe=".trigger {trigger}",
+            threat=traits.ThreatList(
+                ".npc threat",
+                "^Showing threat for ",
+                r"\[GUID: (?P<counter>\d+)\] has \|c\w{8}(?P<threat>[-.\d]+)",
+            ),
         ),
         replies=traits.Replies(
             unavailable=old.MANGOS_UNAVAILABLE,

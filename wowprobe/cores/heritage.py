@@ -1,5 +1,6 @@
 """What several cores have inherited unchanged. Each core's own file says what it takes."""
 
+from wowprobe.cores.traits import ThreatList
 from wowprobe.protocol.messages import travel
 
 LEVEL_TEXT = r"You must be at least level \d+ to enter"
@@ -78,3 +79,8 @@ TRINITY_CONDITIONS = {
     28: "quest complete",
 }
 TRINITY_COMPARISONS = ("==", ">", "<", ">=", "<=")
+TRINITY_THREAT = ThreatList(
+    ".debug threat",
+    "^Threat list of |has a threat list| is not currently engaged| is not alive",
+    r"\(GUID (?:.*Low: )?(?P<counter>\d+)\) +- threat (?P<threat>[-+.e\d]+)",
+)

@@ -88,6 +88,16 @@ class Spawns:
 
 
 @dataclass(frozen=True)
+class ThreatList:
+    """The command that lists the selection's threat, and patterns for the lines of its answer."""
+
+    command: str
+    heading: str
+    row: str
+    """It has the groups `threat` and `counter`, that of the unit's guid."""
+
+
+@dataclass(frozen=True)
 class Commands:
     gm: str = ".gm {switch}"
     go: str = ".go xyz {x:.3f} {y:.3f} {z:.3f} {map}"
@@ -110,6 +120,7 @@ class Commands:
     set_faction: str = ".modify faction {faction}"
     stop_combat: str = ".combatstop"
     describe_creature: str = ".npc info"
+    threat: ThreatList | None = None
     spawns: Spawns = Spawns()
     add_quest: str = ".quest add {quest}"
     complete_quest: str = ".quest complete {quest}"
@@ -278,6 +289,8 @@ class Timing:
     """Rounds of changed fields after a teleport within a map, until its objects have been sent."""
     sight_on_request: bool = False
     """Those come on a timer, but at once after CMSG_FAR_SIGHT."""
+    effect_delay: float = 0.0
+    """Seconds by which, with the default settings, an instant spell may land on another unit."""
 
 
 @dataclass(frozen=True)

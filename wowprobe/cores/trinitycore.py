@@ -37,6 +37,7 @@ def describe(build: Build) -> Core:
             reward_quest=".quest reward {quest}",
             accept_whispers=".whispers on",
             player=old.TRINITY_PLAYER,
+            threat=old.TRINITY_THREAT,
         ),
         replies=traits.Replies(
             unavailable=old.TRINITY_UNAVAILABLE,

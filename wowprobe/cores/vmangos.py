@@ -69,6 +69,11 @@ def describe(build: Build) -> Core:
             respawn_object=(".gobject select", ".gobject respawn"),
             describe=".trigger {trigger}",
             learn_crafts=".learn all_crafts",
+            threat=traits.ThreatList(
+                ".list threat",
+                "^Threat list for ",
+                r"^(?P<threat>[-+.e\d]+) - .*Guid: (?P<counter>\d+)\)",
+            ),
         ),
         replies=traits.Replies(
             unavailable=(*old.MANGOS_UNAVAILABLE, "This command is not available to you"),
@@ -97,5 +102,7 @@ def describe(build: Build) -> Core:
         content=traits.ContentRules(
             previous_needs_its_group=True, lessons_are_casts=True, menus_name_wares=False
         ),
-        timing=traits.Timing(several_queues=True, movement_queue_lags=True, updates_until_sight=1),
+        timing=traits.Timing(
+            several_queues=True, movement_queue_lags=True, updates_until_sight=1, effect_delay=0.4
+        ),
     )

@@ -24,6 +24,8 @@ class Message:
 
     def __init__(self, name: str, opcode: int, layout: Construct) -> None:
         self.name, self.opcode, self.layout = name, opcode, layout
+        self.is_only_news = False
+        """It changes no state, so that it need not be read while nobody listens."""
 
     @cached_property
     def read(self) -> Callable[[bytes], Any]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from wowprobe.client.requests import Requests
 from wowprobe.client.session import Session
 from wowprobe.client.world.character.combat import Combat
+from wowprobe.client.world.character.combat_log import LogReader
 from wowprobe.client.world.character.death import Death
 from wowprobe.client.world.character.instances import Instances
 from wowprobe.client.world.character.inventory import Inventory
@@ -44,12 +45,19 @@ from wowprobe.protocol.fields import update_fields
 from wowprobe.triggers.latch import ExitLatch
 
 if TYPE_CHECKING:
+    from wowprobe.client.world.character.duel import Duel
     from wowprobe.client.world.character.locks import Locks
+    from wowprobe.client.world.character.pet import Pet
+    from wowprobe.client.world.character.stable import Stable
+    from wowprobe.client.world.character.summons import Summons
+    from wowprobe.client.world.character.talents import Talents
+    from wowprobe.client.world.character.totems import Totems
     from wowprobe.client.world.npcs.auctions import Auctions
     from wowprobe.client.world.npcs.bank import Bank
     from wowprobe.client.world.npcs.battle_queues import BattleQueues
     from wowprobe.client.world.npcs.guild_bank import GuildBank
     from wowprobe.client.world.npcs.mail import Mail
+    from wowprobe.client.world.objects.threat import Threat
     from wowprobe.client.world.social.guild import Guild
     from wowprobe.client.world.social.rolls import Rolls
     from wowprobe.client.world.social.trading import Trading
@@ -83,6 +91,17 @@ class World:
     battlegrounds: "OnDemand[BattleQueues]" = OnDemand(
         "npcs.battle_queues.BattleQueues", "SMSG_BATTLEFIELD_STATUS"
     )
+    talents: "OnDemand[Talents]" = OnDemand("character.talents.Talents", "SMSG_TALENTS_INFO")
+    pet: "OnDemand[Pet]" = OnDemand("character.pet.Pet", "SMSG_PET_SPELLS")
+    stable: "OnDemand[Stable]" = OnDemand("character.stable.Stable")
+    totems: "OnDemand[Totems]" = OnDemand("character.totems.Totems", "SMSG_TOTEM_CREATED")
+    summons: "OnDemand[Summons]" = OnDemand("character.summons.Summons", "SMSG_SUMMON_REQUEST")
+    duel: "OnDemand[Duel]" = OnDemand(
+        "character.duel.Duel", "SMSG_DUEL_REQUESTED", "SMSG_DUEL_WINNER"
+    )
+    threat: "OnDemand[Threat]" = OnDemand(
+        "objects.threat.Threat", "SMSG_THREAT_UPDATE", "SMSG_HIGHEST_THREAT_UPDATE"
+    )
 
     def __init__(
         self, session: Session, guid: int, name: str, latch: ExitLatch, data: GameData | None
@@ -109,6 +128,7 @@ class World:
         self.inventory = Inventory(self)
         self.spells = Spells(self)
         self.combat = Combat(self)
+        self.log_reader = LogReader(self)
         self.loot = Loot(self)
         self.waker = Waker(self)
         self.death = Death(self)

@@ -1,7 +1,7 @@
 """The names of spells, skills and factions, where the game data has their tables."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
@@ -19,6 +19,29 @@ class SpellRow(NamedTuple):
     name: str
     rank: str
     cooldown: float
+
+
+class GlobalCooldown(NamedTuple):
+    category: int
+    seconds: float
+    is_hasted: bool
+
+    def lasts(self, cast_speed: float) -> float:
+        if self.is_hasted and 0 < cast_speed < 1:
+            return max(self.seconds * cast_speed, 1.0)
+        return self.seconds
+
+
+USUAL_GLOBAL_COOLDOWN = GlobalCooldown(133, 1.5, is_hasted=False)
+_ABILITY_OR_SHOT, _MELEE_OR_RANGED = 0x12, (2, 3)
+"""A spell's attributes, and its classes of damage."""
+
+
+class TalentRow(NamedTuple):
+    spells: tuple[int, ...]
+    """One for each rank."""
+    classes: int
+    """A mask; 0 for a pet's talent."""
 
 
 class FactionRow(NamedTuple):
@@ -46,15 +69,44 @@ class GameTables:
     def spells(self) -> Mapping[int, SpellRow]:
         b = self._build
         name, cooldown = b.pick(120, 127, 136), b.pick(19, 23, 29)
-        rows = self._rows(
-            "Spell",
-            b.pick(173, 216, 234),
+        rows = self._spell_rows(
             Column(name, "localized"),
             Column(name + b.pick(9, 17, 17), "localized"),
             Column(cooldown, "int"),
             Column(cooldown + 1, "int"),
         )
         return {id: SpellRow(name, rank, max(ms) / 1000) for id, name, rank, *ms in rows}
+
+    @cached_property
+    def global_cooldowns(self) -> Mapping[int, GlobalCooldown]:
+        """By spell."""
+        b, found, shared = self._build, {}, cache(GlobalCooldown)
+        first = b.pick(157, 196, 205)
+        fields = (first, first + 1, b.pick(164, 203, 213), b.pick(6, 6, 4))
+        columns = (Column(field, "int") for field in fields)
+        for id, category, ms, kind, attributes in self._spell_rows(*columns):
+            is_magic = kind not in _MELEE_OR_RANGED and not attributes & _ABILITY_OR_SHOT
+            is_usual = (category, ms / 1000) == USUAL_GLOBAL_COOLDOWN[:2]
+            found[id] = shared(category, ms / 1000, is_magic and is_usual)
+        return found
+
+    @cached_property
+    def totem_slots(self) -> Mapping[int, int]:
+        """By spell. Only 5875 has an effect for each slot: 87 to 90."""
+        first = self._build.pick(61, 65, 71)
+        rows = self._spell_rows(*(Column(first + n, "int") for n in range(3)))
+        return {id: kind - 87 for id, *effects in rows for kind in effects if 87 <= kind <= 90}
+
+    @cached_property
+    def talents(self) -> Mapping[int, TalentRow]:
+        b = self._build
+        tabs = self._rows("TalentTab", b.pick(15, 23, 24), Column(b.pick(12, 20, 20), "int"))
+        classes = {row[0]: row[1] for row in tabs}
+        columns = (Column(field, "int") for field in (1, 4, 5, 6, 7, 8))
+        return {
+            id: TalentRow(tuple(spells), classes.get(tab, 0))
+            for id, tab, *spells in self._rows("Talent", b.pick(21, 21, 23), *columns)
+        }
 
     @cached_property
     def skills(self) -> Mapping[int, str]:
@@ -89,6 +141,9 @@ class GameTables:
     def area_name(self, area: int | None) -> str | None:
         row = self._data.areas.get(area) if self._data and area else None
         return row.name if row else None
+
+    def _spell_rows(self, *columns: Column) -> list[list[Any]]:
+        return self._rows("Spell", self._build.pick(173, 216, 234), *columns)
 
     def _rows(self, name: str, fields: int, *columns: Column) -> list[list[Any]]:
         content = self._data and self._data.read(f"{TABLES}/{name}.dbc")

@@ -1,50 +1,41 @@
-"""Melee, and the combat log."""
+"""Melee, and who fights whom."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.events import Arrived, Event
 from wowprobe.client.requests import cannot
-from wowprobe.client.world.objects.kinds import Unit
+from wowprobe.client.world.character.combat_log import CombatLog
+from wowprobe.client.world.objects.kinds import Creature, Unit
 from wowprobe.client.world.objects.sight import Target, guid_of
-from wowprobe.client.world.objects.templates import word_for
 from wowprobe.client.world.subject import Subject, family, handles
 from wowprobe.errors import DeadlineError, RefusedError
 from wowprobe.protocol.guid import Guid
-from wowprobe.protocol.messages.combat import SWING_ERRORS, swing_outcome
+from wowprobe.protocol.messages.combat import SWING_ERRORS
 from wowprobe.protocol.reasons import Reason
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
 
-_CAUSES = ("fatigue", "drowning", "falling", "lava", "slime", "fire")
-_HURTS, _HEALS = (3, 89), (8, 20)
-"""Types of aura."""
-_CRITICAL_SPELL, _HOSTILE = 0x2, 2
+_HOSTILE = 2
 _GLANCE = 0.25
 """Seconds between looks at an opponent."""
 
 
 @dataclass(frozen=True)
-class Damaged(Event):
-    """A swing, a spell or the surroundings hit a unit in sight, or tried to."""
+class AttackStarted(Event):
+    """A unit in sight starts to swing at a victim, or turns to another."""
 
     chatty = True
-    attacker: Guid | None
+    attacker: Guid
     victim: Guid
-    amount: int
-    spell: int | None
-    outcome: str
-    """`hit`, `critical`, `miss`, `dodge` and so on; `tick`; or a cause, such as `falling`."""
 
 
 @dataclass(frozen=True)
-class Healed(Event):
+class AttackStopped(Event):
     chatty = True
-    healer: Guid
-    target: Guid
-    amount: int
-    spell: int
+    attacker: Guid
+    victim: Guid | None
 
 
 @dataclass(frozen=True)
@@ -73,6 +64,17 @@ class Combat(Subject):
         super().__init__(world)
         self.victim: Guid | None = None
         """Whom the bot is swinging at."""
+
+    @property
+    def attackers(self) -> list[Creature]:
+        """The creatures whose aggro the bot has, nearest first."""
+        near = self._world.objects.nearby("creature", alive=True)
+        fighting = (unit for unit in near if isinstance(unit, Creature) and unit.in_combat)
+        return [unit for unit in fighting if unit.target_guid == self._world.guid]
+
+    def log(self) -> CombatLog:
+        """`async with` this around a fight, to keep what the combat log says of it."""
+        return CombatLog(self._world)
 
     async def attack(self, target: Target) -> None:
         """Select and face the target, and start to swing. Too far away, each swing fails."""
@@ -128,14 +130,12 @@ class Combat(Subject):
             await self._session.sleep(_GLANCE)
         await world.barrier.settle()  # the experience, the quest's count and the loot follow
 
-    def _log(self, entry: Any, outcome: str) -> None:
-        attacker, victim = Guid(entry.get("attacker", 0)) or None, Guid(entry.victim)
-        self._session.emit(Damaged(attacker, victim, entry.amount, entry.get("spell"), outcome))
-
     @handles("SMSG_ATTACKSTART")
     def _on_start(self, start: Any) -> None:
         if start.attacker == self._world.guid:
             self.victim = Guid(start.victim)
+        if self._session.listeners:
+            self._session.emit(AttackStarted(Guid(start.attacker), Guid(start.victim)))
 
     @handles("SMSG_ATTACKSTOP", "SMSG_CANCEL_COMBAT")
     def _on_stop(self, stop: Any) -> None:
@@ -144,30 +144,8 @@ class Combat(Subject):
         own = stop.get("attacker", self._world.guid) == self._world.guid
         if own and stop.get("victim") in (self.victim, 0, None):
             self.victim = None
-
-    @handles("SMSG_ATTACKERSTATEUPDATE")
-    def _on_swing(self, swing: Any) -> None:
-        if self._session.listeners:
-            self._log(swing, swing_outcome(self._session.build, swing))
-
-    @handles("SMSG_SPELLNONMELEEDAMAGELOG")
-    def _on_spell_damage(self, entry: Any) -> None:
-        self._log(entry, "critical" if entry.flags & _CRITICAL_SPELL else "hit")
-
-    @handles("SMSG_ENVIRONMENTALDAMAGELOG")
-    def _on_surroundings(self, entry: Any) -> None:
-        self._log(entry, word_for(_CAUSES, entry.cause, "cause"))
-
-    @handles("SMSG_PERIODICAURALOG")
-    def _on_tick(self, entry: Any) -> None:
-        if entry.aura in _HURTS:
-            self._log(entry, "tick")
-        elif entry.aura in _HEALS:
-            self._on_heal(entry)
-
-    @handles("SMSG_SPELLHEALLOG")
-    def _on_heal(self, heal: Any) -> None:
-        self._session.emit(Healed(Guid(heal.attacker), Guid(heal.victim), heal.amount, heal.spell))
+        if "attacker" in stop and self._session.listeners:
+            self._session.emit(AttackStopped(Guid(stop.attacker), Guid(stop.victim or 0) or None))
 
     @handles("SMSG_AI_REACTION")
     def _on_reaction(self, message: Any) -> None:

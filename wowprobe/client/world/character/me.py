@@ -9,6 +9,8 @@ from wowprobe.client.events import Event, LevelChanged, RestChanged
 from wowprobe.client.requests import always
 from wowprobe.client.world.character.reputation import Standing
 from wowprobe.client.world.character.surroundings import Area
+from wowprobe.client.world.objects.kinds import Creature
+from wowprobe.client.world.objects.stats import Stats, read_stats
 from wowprobe.client.world.objects.vitals import Vitals
 from wowprobe.client.world.subject import OWN_CHANGES, OWN_FIELDS, Subject, handles
 from wowprobe.position import Position
@@ -94,6 +96,16 @@ class Me(Subject, Vitals):
     def speeds(self) -> Mapping[str, float]:
         """Yards a second, by kind: `run`, `walk`, `swim` and so on."""
         return dict(self._world.body.speeds)
+
+    @property
+    def stats(self) -> Stats:
+        return read_stats(self._at, self.fields, is_player=True)
+
+    @property
+    def minions(self) -> list[Creature]:
+        """The creatures in sight that the bot has summoned or charmed: pet, guardians, totems."""
+        creatures = (obj for obj in self._world.objects if isinstance(obj, Creature))
+        return [creature for creature in creatures if creature.owner_guid == self.guid]
 
     @property
     def xp(self) -> int:

@@ -91,6 +91,13 @@ class Spellbook(Subject):
         known = {row[0]: True for row in self._at_login} | self._since
         return sorted(id for id, has in known.items() if has)
 
+    def _ranks(self, spell: SpellLike) -> set[int]:
+        """The ids that this stands for. A name is any spell of that name, be it known or not."""
+        if not isinstance(spell, str) or spell.strip().isdecimal():
+            return {self.get(spell).id}
+        every = self._world.game.spells
+        return {rank.id for rank in self._named(str(self.get(spell, every)), every)}
+
     def _describe(self, id: int) -> Spell:
         row = self._world.game.spells.get(id)
         return Spell(id, row.name, row.rank or None) if row else Spell(id)

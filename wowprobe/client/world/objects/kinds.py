@@ -7,6 +7,7 @@ from wowprobe.client.events import jsonable
 from wowprobe.client.world.movement.path import Path, Pose
 from wowprobe.client.world.objects.templates import GameObjectInfo, ItemInfo, Key
 from wowprobe.client.world.objects.vitals import Vitals
+from wowprobe.errors import UnsupportedError
 from wowprobe.position import Position
 from wowprobe.protocol.fields import UNIT_LOOTABLE, wide
 from wowprobe.protocol.guid import Guid
@@ -114,8 +115,11 @@ class Player(Unit):
 
 
 class Creature(Unit):
-    __slots__ = ()
+    __slots__ = ("_threat",)
     kind = "creature"
+
+    _threat: Mapping[Guid, float]
+    """Unset until it has fought."""
 
     @property
     def title(self) -> str | None:
@@ -131,6 +135,27 @@ class Creature(Unit):
     @property
     def is_lootable(self) -> bool:
         return bool(self.fields.get(self._at.dynamic_flags, 0) & UNIT_LOOTABLE)
+
+    @property
+    def owner_guid(self) -> Guid | None:
+        """Who has charmed or summoned it."""
+        at = self._at
+        owners = (wide(self.fields, i) for i in (at.charmed_by, at.summoned_by, at.created_by))
+        return next(map(Guid, filter(None, owners)), None)
+
+    @property
+    def created_by_spell(self) -> int | None:
+        return self.fields.get(self._at.created_by_spell) or None
+
+    @property
+    def threat(self) -> Mapping[Guid, float]:
+        """Highest first, as a 12340 server sends it: up to a second late."""
+        session = self._world.session
+        if "SMSG_THREAT_UPDATE" not in session.codec.server:
+            raise UnsupportedError(
+                f"Build {session.build} sends no threat to players. Ask bot.gm.threat(creature)."
+            )
+        return getattr(self, "_threat", {})
 
     @property
     def _key(self) -> Key:

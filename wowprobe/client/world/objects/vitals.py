@@ -15,6 +15,15 @@ _POWERS = ("mana", "rage", "focus", "energy", "happiness", "runes", "runic power
 _IN_TENTHS = ("rage", "runic power")
 
 
+def power_name(kind: int) -> str:
+    return _POWERS[kind] if kind < len(_POWERS) else f"power {kind}"
+
+
+def power_points(kind: str, value: int) -> int:
+    """As a player sees it."""
+    return value // 10 if kind in _IN_TENTHS else value
+
+
 class Vitals:
     __slots__ = ()
 
@@ -45,8 +54,7 @@ class Vitals:
     @property
     def power_kind(self) -> str:
         """`mana`, `rage`, `energy` and so on."""
-        kind = self._identity(3)
-        return _POWERS[kind] if kind < len(_POWERS) else f"power {kind}"
+        return power_name(self._identity(3))
 
     @property
     def power(self) -> int:
@@ -77,6 +85,12 @@ class Vitals:
         return bool(self.fields.get(self._at.unit_flags, 0) & flags.UNIT_IN_COMBAT)
 
     @property
+    def states(self) -> frozenset[str]:
+        """Of `stunned`, `silenced`, `pacified`, `disarmed`, `confused` and `fleeing`."""
+        unit_flags = self.fields.get(self._at.unit_flags, 0)
+        return frozenset(state for state, flag in flags.UNIT_STATES.items() if unit_flags & flag)
+
+    @property
     def target_guid(self) -> Guid | None:
         return Guid(wide(self.fields, self._at.target)) or None
 
@@ -85,8 +99,7 @@ class Vitals:
         return self._world.auras.on(self.guid, self.fields)
 
     def _power(self, after: int) -> int:
-        value = self.fields.get(after + 1 + self._identity(3), 0)
-        return value // 10 if self.power_kind in _IN_TENTHS else value
+        return power_points(self.power_kind, self.fields.get(after + 1 + self._identity(3), 0))
 
     def _has(self, flag: int) -> bool:
         return bool(self.fields.get(self._at.player_flags, 0) & flag)
