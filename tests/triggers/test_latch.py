@@ -117,3 +117,9 @@ def test_a_sweep_answers_as_a_very_high_frame_rate_does(seed):
     latch = ExitLatch(table)
     ticks = [id for i in range(7) for id in swept(latch, at(i / 7), at((i + 1) / 7))]
     assert ticks == sampled(1000) or ticks == sampled(50_000)  # two edges can be very close
+
+
+def test_leaving_from_the_very_edge_of_a_sphere_is_no_new_entry():
+    latch = ExitLatch(TriggerTable([sphere(1, 0, 10)]))
+    assert latch.step(0, 10, 0, 0) == 1
+    assert (latch.sweep(0, (10, 0, 0), (11, 0, 0)), latch.held) == (None, None)

@@ -51,13 +51,13 @@ class ExitLatch:
 
         The rest of the step is not looked at: go on from the entry's point.
         """
-        free_from = 0.0
+        free_from, left = 0.0, None
         held = self.held
         if held is not None:
             if held.map == map and held.contains(*start):
                 if held.contains(*end):
                     return None
-                free_from = (held.crossing(start, end) or (0.0, 0.0))[1]
+                free_from, left = (held.crossing(start, end) or (0.0, 0.0))[1], held
             self.held = None
         near = self.table.near(map, start, end)
         if not near:
@@ -65,7 +65,7 @@ class ExitLatch:
         first: Entry | None = None
         earliest = math.inf
         for row in near:
-            span = None if row is held and free_from else row.crossing(start, end)
+            span = None if row is left else row.crossing(start, end)
             if span is None:
                 continue
             enter = max(span[0], free_from)
