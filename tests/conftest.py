@@ -5,7 +5,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.support.realm"]
+pytest_plugins = ["tests.support.realm", "tests.support.journeys"]
 
 settings.register_profile(
     "seeded",

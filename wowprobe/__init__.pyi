@@ -22,10 +22,12 @@ from .client.characters import CharacterScreen as CharacterScreen
 from .client.events import Arrived as Arrived
 from .client.events import BattlegroundOffered as BattlegroundOffered
 from .client.events import Carried as Carried
+from .client.events import Died as Died
 from .client.events import Disconnected as Disconnected
 from .client.events import Event as Event
 from .client.events import Heard as Heard
 from .client.events import KnockedBack as KnockedBack
+from .client.events import Landed as Landed
 from .client.events import LevelChanged as LevelChanged
 from .client.events import LoggedIn as LoggedIn
 from .client.events import LoggedOut as LoggedOut
@@ -57,7 +59,6 @@ from .client.world.character.combat_log import Dispelled as Dispelled
 from .client.world.character.combat_log import Energized as Energized
 from .client.world.character.combat_log import Healed as Healed
 from .client.world.character.combat_log import SpellMissed as SpellMissed
-from .client.world.character.death import Died as Died
 from .client.world.character.death import Released as Released
 from .client.world.character.death import ResurrectionOffered as ResurrectionOffered
 from .client.world.character.death import Revived as Revived
@@ -151,6 +152,7 @@ from .errors import DisconnectedError as DisconnectedError
 from .errors import IgnoredError as IgnoredError
 from .errors import InputError as InputError
 from .errors import LoginRefusedError as LoginRefusedError
+from .errors import NoRouteError as NoRouteError
 from .errors import ProtocolError as ProtocolError
 from .errors import RefusedError as RefusedError
 from .errors import ServerError as ServerError

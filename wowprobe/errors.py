@@ -2,6 +2,10 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wowprobe.position import Position
 
 
 class WowprobeError(Exception):
@@ -34,6 +38,14 @@ class RefusedError(ActionError):
 
 class IgnoredError(ActionError):
     """The server read the request, and neither did it nor said why."""
+
+
+class NoRouteError(ActionError):
+    """No way leads to the goal. `ends_at` is as near as the bot could get."""
+
+    def __init__(self, message: str, *, ends_at: "Position | None" = None) -> None:
+        super().__init__(message)
+        self.ends_at = ends_at
 
 
 class ServerError(WowprobeError):

@@ -4,10 +4,14 @@ from itertools import combinations
 import pytest
 
 import wowprobe
+from tests.support.dbc import write_triggers
+from tests.support.journeys import WALL, X, middle, plan
+from tests.support.navmesh import write_mesh
+from wowprobe.automation.verbs import Travel
 from wowprobe.client.dial import MAX_HANDSHAKES
 from wowprobe.client.temporary import Access, numbered
 from wowprobe.daemon.load import Load
-from wowprobe.daemon.scenario import load_scenario, spread_out, walk_about
+from wowprobe.daemon.scenario import commute, load_scenario, spread_out, walk_about
 from wowprobe.daemon.tally import Limit, Tally
 from wowprobe.sandbox.logon import LogonConnection
 
@@ -115,3 +119,18 @@ def test_a_bad_scenario_file_is_bad_input(tmp_path, monkeypatch, source, text):
     (tmp_path / "s.py").write_text(source)
     with pytest.raises(wowprobe.InputError, match=text):
         load_scenario(tmp_path / "s.py")
+
+
+async def test_commuters_travel_there_and_back(realm, tmp_path):
+    write_triggers(tmp_path, realm.triggers)
+    write_mesh(tmp_path, 0, plan(WALL))
+    arrivals = []
+    access, scenario = Access(realm.address, "sandbox"), commute(Travel(middle(2, 0)))
+
+    async def watched(bot):
+        bot.on(wowprobe.Arrived, lambda event: arrivals.append(round(event.position.x - X)))
+        await scenario(bot)
+
+    test = Load(access, numbered("gm", 2), watched, data=tmp_path)
+    await test.run(10, 18)
+    assert (arrivals, test.report()["errors"]) == ([20, 20, 0, 0], 0)

@@ -30,7 +30,7 @@ if sys.version_info >= (3, 14):
 
 SUBJECTS = (
     "Me Chat Objects Inventory Spells Combat Loot Death Npcs Quests Group Instances Channels"
-    " Friends"
+    " Friends Taxis Transports"
 )
 
 

@@ -24,8 +24,13 @@ def sampled(ground, tile=START_TILE):
     return grid(np.arange(129)), grid(np.arange(128) + 0.5)
 
 
-def map_bytes(ground=hills, *, version=b"z1.4", build=None, kind="<f4", holes=None, old=False):
-    """`holes` has 16 bits for each (row, column) of a chunk. An `old` header has no holes."""
+def map_bytes(
+    ground=hills, *, version=b"z1.4", build=None, kind="<f4", holes=None, old=False, water=None
+):
+    """`holes` has 16 bits for each (row, column) of a chunk. An `old` header has no holes.
+
+    `water` is one level for the whole tile.
+    """
     values = np.concatenate([part.ravel() for part in sampled(ground)])
     low, high = values.min(), values.max()
     if kind != "<f4":
@@ -37,8 +42,11 @@ def map_bytes(ground=hills, *, version=b"z1.4", build=None, kind="<f4", holes=No
         bits[chunk] = mask
     start = b"MAPS" + version + (struct.pack("<I", build) if build else b"")
     size = len(start) + (24 if old else 32)
-    table = struct.pack("<8I", size, 8, size + 8, len(heights), 0, 0, size + 8 + len(heights), 512)
-    return (start + table)[:size] + b"AREA\1\0\0\0" + heights + bits.tobytes()
+    liquid = b"" if water is None else struct.pack("<4sB3x4Bf", b"MLIQ", 3, 0, 0, 129, 129, water)
+    end = size + 8 + len(heights)
+    sections = (size, 8, size + 8, len(heights), end + 512 if liquid else 0, len(liquid), end, 512)
+    table = struct.pack("<8I", *sections)
+    return (start + table)[:size] + b"AREA\1\0\0\0" + heights + bits.tobytes() + liquid
 
 
 def adt_bytes(ground=hills, holes=None):

@@ -21,8 +21,9 @@ __all__ = ["ACTIONS", "Action", "FailedError", "Logged", "parse_action", "parse_
 ACTIONS: Mapping[str, type[Action]] = {
     kind.word: kind
     for kind in (
-        *(verbs.Say, verbs.Yell, verbs.Whisper, verbs.Command, verbs.Walk, verbs.Select),
-        *(verbs.Cast, verbs.Wait, verbs.Look, verbs.Where, verbs.Log, verbs.Fail),
+        *(verbs.Say, verbs.Yell, verbs.Whisper, verbs.Command, verbs.Walk, verbs.Travel),
+        *(verbs.Fly, verbs.Ride, verbs.Select, verbs.Cast, verbs.Wait, verbs.Look, verbs.Where),
+        *(verbs.Log, verbs.Fail),
     )
 }
 

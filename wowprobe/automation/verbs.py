@@ -4,12 +4,14 @@ import asyncio
 import math
 import re
 from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 from weakref import WeakKeyDictionary
 
 from wowprobe.client.controls import Controls
-from wowprobe.client.events import Event, jsonable
+from wowprobe.client.events import Arrived, Event, jsonable
 from wowprobe.client.ticker import TICK
 from wowprobe.client.world.social.speech import as_speech, check_line, is_command
 from wowprobe.errors import ActionError, InputError, WowprobeError
@@ -134,12 +136,73 @@ class Walk(Action):
             check_coordinates(*self.to)
 
     async def perform(self, bot: "Bot") -> Result:
-        async with _legs.setdefault(bot, asyncio.Lock()):
-            while Controls(bot).is_walking:
-                await bot.stay(TICK)
+        async with _turn_to_walk(bot):
             if isinstance(self.to, tuple):
                 return (await bot.walk_to(*self.to)).to_json()
             return (await bot.objects.walk_to(await guid_named(bot, self.to))).to_json()
+
+
+@dataclass(frozen=True)
+class Travel(Action):
+    """Go to a point over the navmesh, and through portals if it is on another map."""
+
+    usage = "travel X Y [Z] [on MAP]"
+    to: tuple[float, ...] | str
+    map: int | str | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.to, str):
+            object.__setattr__(self, "to", numbers_in(self.to))
+        if len(self.to) not in (2, 3):
+            raise InputError("A journey takes X, Y and Z, or X and Y.")
+        check_coordinates(*self.to)
+        if self.map is not None:
+            object.__setattr__(self, "map", _map_id(self.map))
+
+    @classmethod
+    def from_words(cls, words: str) -> Self:
+        return cls(*re.split(r"(?i)\s+on\s+(?:map\s+)?", words, maxsplit=1))
+
+    async def perform(self, bot: "Bot") -> Result:
+        assert isinstance(self.to, tuple) and not isinstance(self.map, str)
+        async with _turn_to_walk(bot):
+            return (await bot.travel_to(*self.to, map=self.map)).to_json()
+
+
+@dataclass(frozen=True)
+class Fly(Action):
+    """Go to the nearest flight master, and fly to a node, given by its id or a part of its name."""
+
+    usage = "fly NODE"
+    to: int | str
+
+    def __post_init__(self) -> None:
+        if isinstance(self.to, str) and re.fullmatch(r"-?\d{1,20}", self.to):
+            object.__setattr__(self, "to", int(self.to))
+        if not (self.to.strip() if isinstance(self.to, str) else 0 < self.to < 2**32):
+            raise InputError(f"{self.to!r} is not a taxi node.")
+
+    async def perform(self, bot: "Bot") -> Result:
+        async with _turn_to_walk(bot):
+            master = await bot.objects.find("creature", role="flight master")
+            if not isinstance(end := await bot.objects.walk_to(master), Arrived):
+                return end.to_json()
+            return Arrived(await bot.taxis.fly(master, self.to)).to_json()
+
+
+@dataclass(frozen=True)
+class Ride(Action):
+    """From a pier, take the next boat or zeppelin that goes to a map, as far as its stop there."""
+
+    usage = "ride MAP"
+    map: int | str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "map", _map_id(self.map))
+
+    async def perform(self, bot: "Bot") -> Result:
+        async with _turn_to_walk(bot):
+            return Arrived(await bot.transports.ride(map=int(self.map))).to_json()
 
 
 @dataclass(frozen=True)
@@ -258,6 +321,20 @@ class Fail(Log):
 
     async def perform(self, bot: "Bot") -> Result:
         raise FailedError(self.text)
+
+
+@asynccontextmanager
+async def _turn_to_walk(bot: "Bot") -> AsyncIterator[None]:
+    async with _legs.setdefault(bot, asyncio.Lock()):
+        while Controls(bot).is_walking:
+            await bot.stay(TICK)
+        yield
+
+
+def _map_id(value: int | str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", str(value)):
+        raise InputError(f"A map is given by its id, not by {str(value)[:40]!r}.")
+    return int(value)
 
 
 def numbers_in(text: str) -> tuple[float, ...]:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wowprobe.cli import INTERRUPTED, output
-from wowprobe.cli.inputs import access
-from wowprobe.cli.options import LOGON, Class, Json, Race, with_settings
+from wowprobe.cli.inputs import access, data_path
+from wowprobe.cli.options import LOGON, TABLES, Class, Json, Race, with_settings
 from wowprobe.config.daemon import MAX_BOTS
 from wowprobe.errors import InputError
 
@@ -21,7 +21,7 @@ _BUSY_GENERATOR = 50.0
 """Milliseconds of our own lateness from which the other figures are not the server's alone."""
 
 
-@with_settings(*LOGON, "realm", "data")
+@with_settings(*LOGON, *TABLES, "realm")
 def load(
     settings: "Settings",
     bots: Annotated[
@@ -34,6 +34,10 @@ def load(
     scenario: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="With `async def scenario(bot)`.  [default: walk about]"),
+    ] = None,
+    travel: Annotated[
+        str | None,
+        typer.Option(metavar="'X,Y[,Z] [on MAP]'", help="Instead, travel there and back, again."),
     ] = None,
     spread: Annotated[
         float,
@@ -51,14 +55,17 @@ def load(
     """Run a scenario on many bots, and report latencies and errors."""
     import asyncio
 
+    from wowprobe.automation.verbs import Travel
     from wowprobe.cli.logs import hush
     from wowprobe.cli.running import run
     from wowprobe.client.logon import check_credentials
+    from wowprobe.client.route_tables import RouteTables
     from wowprobe.client.temporary import numbered
     from wowprobe.daemon.load import Load
-    from wowprobe.daemon.scenario import load_scenario, spread_out, walk_about
+    from wowprobe.daemon.scenario import commute, load_scenario, spread_out, walk_about
     from wowprobe.daemon.tally import Limit
     from wowprobe.dbc import GameData
+    from wowprobe.navigation import load_navmesh
     from wowprobe.position import WORLD_EDGE
 
     if not (0 < rate < math.inf and 0 <= duration < math.inf):
@@ -66,13 +73,19 @@ def load(
     limits = [Limit.parse(text) for text in limit or ()]
     data = GameData(settings.data, settings.game_build) if settings.data else None
     play = load_scenario(scenario) if scenario else walk_about
+    if travel is not None:
+        if scenario:
+            raise InputError("Give --scenario or --travel, not both.")
+        play = commute(Travel.from_words(travel))
+        load_navmesh(data_path(settings))
     if not 0 <= spread * math.sqrt(bots) < WORLD_EDGE:
         raise InputError(f"{bots} bots do not fit on a map with --spread {spread:g}.")
     if spread:
         play = spread_out(play, spread, bots)
     account, server = access(settings)
     check_credentials(f"{account}{bots}", server.password)
-    test = Load(server, numbered(account, bots), play, data=data, race=race, class_=class_)
+    options = {"data": data, "tables": RouteTables.from_settings(settings)}
+    test = Load(server, numbered(account, bots), play, **options, race=race, class_=class_)
     hush()
 
     async def main() -> None:

@@ -11,6 +11,7 @@ from typer.core import TyperCommand
 from wowprobe.cli.inputs import check_outputs
 from wowprobe.cli.options import (
     LOGIN,
+    TABLES,
     AllEvents,
     Class,
     Gender,
@@ -37,7 +38,7 @@ class KeepsOrder(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-@with_settings(*LOGIN)
+@with_settings(*LOGIN, *TABLES)
 def login(
     settings: "Settings",
     ctx: typer.Context,

@@ -59,9 +59,11 @@ def termination() -> Callable[[], Awaitable[object]]:
 def log_in(settings: "Settings", **options: Any) -> "AbstractAsyncContextManager[Bot]":
     """`wowprobe.login` as the settings have it. A missing password is asked for at once."""
     from wowprobe.client.login import login
+    from wowprobe.client.route_tables import RouteTables
 
     names = ("build", "data", "realm", "character", "timeout", "core")
     options |= {name: getattr(settings, name) for name in names}
+    options["tables"] = RouteTables.from_settings(settings)
     return login(settings.server, *credentials(settings), **options)
 
 

@@ -11,6 +11,7 @@ from wowprobe.cli import output
 from wowprobe.cli.inputs import check_outputs
 from wowprobe.cli.options import (
     LOGIN,
+    TABLES,
     AllEvents,
     Class,
     Gender,
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 _LONGEST_SCRIPT = 2**20
 
 
-@with_settings(*LOGIN)
+@with_settings(*LOGIN, *TABLES)
 def shell(
     settings: "Settings",
     ctx: typer.Context,

@@ -63,6 +63,8 @@ class Bot:
         self.instances = world.instances
         self.channels = world.channels
         self.friends = world.friends
+        self.taxis = world.taxis
+        self.transports = world.transports
 
     def __repr__(self) -> str:
         return f"<Bot {self.me.name} at {self.position}>"
@@ -150,7 +152,7 @@ class Bot:
     ) -> WalkEnd:
         """Run there in a straight line, and return the event that ended the walk.
 
-        That is Arrived, or Teleported, PutBack or KnockedBack if the server moved the bot first.
+        That is Arrived; or Died; or Teleported, PutBack or the like if the server moved the bot.
         Without a `timeout`, the walk fails only when it has made no progress for the usual one.
         Without `z` it follows the terrain, which has no buildings; nothing is ever walked around.
         """
@@ -158,6 +160,30 @@ class Bot:
         self._check_in_world()
         walker = self._world.walker
         return await walker.walk(walker.over_ground(x, y) if z is None else [(x, y, z)], timeout)
+
+    async def travel_to(
+        self,
+        x: float,
+        y: float,
+        z: float | None = None,
+        *,
+        map: int | None = None,
+        timeout: float | None = None,
+    ) -> WalkEnd:
+        """Go there over the navmesh and, given the tables, through portals.
+
+        Returns Arrived, Died, or a Teleported that was no part of the way. Raises NoRouteError.
+        """
+        return await self._world.journeys.travel(x, y, z, map, timeout)
+
+    async def jump(self, *, forward: bool = False) -> None:
+        """On the spot, or at a run the way that the bot faces. Returns once it is down."""
+        await self._world.air.jump(forward=forward)
+
+    async def fall(self, z: float | None = None) -> None:
+        """Drop to the floor or the water beneath, or to the height `z`."""
+        check_coordinates(z or 0)
+        await self._world.air.fall(z)
 
     async def say(self, text: str) -> None:
         """Say something aloud. It stays speech, even if it starts with a dot."""

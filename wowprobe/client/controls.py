@@ -86,7 +86,7 @@ class Controls:
 
     @property
     def is_walking(self) -> bool:
-        return self._world.walker.busy
+        return self._world.walker.busy or self._world.journeys.busy
 
     @property
     def is_halted(self) -> bool:

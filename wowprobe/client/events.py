@@ -113,6 +113,20 @@ class KnockedBack(Event):
 
 
 @dataclass(frozen=True)
+class Landed(Event):
+    """The bot has come down from a jump or a fall of its own, on a floor or in water."""
+
+    position: Position
+    seconds: float
+    """How long it was in the air."""
+
+
+@dataclass(frozen=True)
+class Died(Event):
+    position: Position
+
+
+@dataclass(frozen=True)
 class Carried(Event):
     """The server moved the bot along a path, as in a charge or a fear, and it has got there."""
 

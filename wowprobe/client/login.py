@@ -15,6 +15,7 @@ from wowprobe.client.keepalive import KeepAlive
 from wowprobe.client.link import Link
 from wowprobe.client.logon import Realm, check_credentials, choose_realm, log_on
 from wowprobe.client.recording import Recorder, recording_file
+from wowprobe.client.route_tables import RouteTables, open_tables
 from wowprobe.client.session import Session
 from wowprobe.client.world import World
 from wowprobe.dbc import GameData
@@ -23,6 +24,7 @@ from wowprobe.files import StrPath
 from wowprobe.log import log
 from wowprobe.protocol.address import Address, parse_address
 from wowprobe.protocol.builds import Build, get_build
+from wowprobe.serverdb import Tables
 from wowprobe.triggers.latch import ExitLatch
 from wowprobe.triggers.table import TriggerTable
 
@@ -81,6 +83,7 @@ async def login(
     on_event: Callable[[Event], object] | None = None,
     latch: ExitLatch | None = None,
     core: str | None = None,
+    tables: Tables | RouteTables | None = None,
 ) -> AsyncIterator[Bot]:
     """Log in, yield the Bot once it is in the world, and log out afterwards.
 
@@ -89,12 +92,14 @@ async def login(
     of each wait. `record` is a file for the traffic, or a function that takes its lines.
     `on_event` also hears the events of the login itself. A `latch` that is passed from one login
     to the next keeps a bot that reconnects inside a volume from sending it again. `core` names
-    the emulator; without it, the bot waits as long as any core of the build needs.
+    the emulator; without it, the bot waits as long as any core of the build needs. `tables` are
+    the server's, as for `--tables`; they are read when a journey or a transport needs them.
     """
     address, game = _checked(server, account, password, timeout), get_build(build)
     looks(game, race, class_, gender)
     game_data, triggers = _open(data, game)
     session = Session(game, timeout, core)
+    route_tables = open_tables(tables, game, core)
     if on_event is not None:
         session.listeners.add(Event, on_event)
     if triggers is None and latch is None and session.loop not in _warned:
@@ -111,6 +116,7 @@ async def login(
         chosen = await choose_character(screen, account, character, race, class_, gender)
         latch = latch or ExitLatch(triggers or _NO_TRIGGERS)
         world = World(session, chosen.guid, chosen.name, latch, game_data)
+        world.tables = route_tables
         world.body.map = chosen.position.map  # MaNGOS Zero names the map only if it is another
         session.send("CMSG_PLAYER_LOGIN", guid=chosen.guid)
         await world.body.wait_ready()

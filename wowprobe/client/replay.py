@@ -80,7 +80,7 @@ class Replay:
         self._now = now
         if self._world is not None and self._world.session.error is None:
             self._world.ride.follow(now)
-            self._world.orders.fly(now)
+            self._world.air.fly(now)
 
     def _count(self, message: Recorded) -> None:
         if message.layout is None:

@@ -8,6 +8,7 @@ from functools import cache
 from wowprobe.automation.rulebook import RuleBook, load_rules
 from wowprobe.client.characters import looks
 from wowprobe.client.logon import check_credentials
+from wowprobe.client.route_tables import RouteTables
 from wowprobe.client.temporary import Access, numbered
 from wowprobe.config.daemon import BotSettings
 from wowprobe.config.settings import Settings
@@ -26,6 +27,7 @@ class Fleet:
         self.prober = Prober(settings, self.hub)
         self.keepers: dict[str, Keeper] = {}
         """By account, in lower case."""
+        self._tables = RouteTables.from_settings(settings)
         data = GameData(settings.data, settings.game_build) if settings.data else None
 
         @cache
@@ -83,4 +85,5 @@ class Fleet:
             check_credentials(account, password)
             if account.lower() in self.keepers:
                 raise InputError(f"Two bots have the account {account}, and would kick each other.")
-            self.keepers[account.lower()] = Keeper(access, account, self.hub, data, book, **who)
+            keeper = Keeper(access, account, self.hub, data, book, self._tables, **who)
+            self.keepers[account.lower()] = keeper

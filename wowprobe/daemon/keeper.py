@@ -12,6 +12,7 @@ from wowprobe.automation.runner import run_rules
 from wowprobe.client.bot import Bot
 from wowprobe.client.events import Event, jsonable
 from wowprobe.client.login import login
+from wowprobe.client.route_tables import RouteTables
 from wowprobe.client.temporary import Access
 from wowprobe.daemon.hub import Hub
 from wowprobe.dbc import GameData
@@ -53,6 +54,7 @@ class Keeper:
         hub: Hub,
         data: GameData | None = None,
         rules: RuleBook | None = None,
+        tables: RouteTables | None = None,
         **character: str | None,
     ) -> None:
         self.account = account
@@ -70,6 +72,7 @@ class Keeper:
             **character,
             "data": data,
             "latch": latch,
+            "tables": tables,
         }
         self._online_since = math.inf
 

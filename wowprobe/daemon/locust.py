@@ -21,6 +21,7 @@ except ImportError:
     raise InputError("This needs Locust. Install wowprobe with its extra `locust`.") from None
 
 from wowprobe.client.bot import Bot
+from wowprobe.client.route_tables import RouteTables
 from wowprobe.client.temporary import Access
 from wowprobe.config.settings import load_settings
 from wowprobe.daemon.crowd import Crowd, Measure, Stage
@@ -45,7 +46,8 @@ class _Worker:
         data = GameData(settings.data, settings.game_build) if settings.data else None
         self.account = settings.account
         self._fire: Any = environment.events.request.fire
-        self.crowd = Crowd(Access.from_settings(settings, settings.password), self, data=data)
+        access = Access.from_settings(settings, settings.password)
+        self.crowd = Crowd(access, self, data=data, tables=RouteTables.from_settings(settings))
         self.loop = _loop()
         self._measuring = asyncio.run_coroutine_threadsafe(self.crowd.measure(), self.loop)
 

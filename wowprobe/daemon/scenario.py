@@ -7,17 +7,21 @@ import runpy
 import sys
 import traceback
 from collections.abc import Awaitable, Callable
-from itertools import count
+from dataclasses import replace
+from itertools import count, cycle
 from pathlib import Path
 
+from wowprobe.automation.verbs import Travel
 from wowprobe.client.bot import Bot
 from wowprobe.client.controls import Controls
-from wowprobe.client.events import Arrived
-from wowprobe.errors import InputError
+from wowprobe.client.events import Arrived, Died
+from wowprobe.errors import ActionError, InputError
 from wowprobe.position import Position
 
 Scenario = Callable[[Bot], Awaitable[object]]
 
+_REST = 1.0
+"""Seconds between journeys."""
 _RANGE = 20.0
 """Yards from where the bot logged in."""
 
@@ -30,6 +34,20 @@ async def walk_about(bot: Bot) -> None:
         x, y = home.x + _RANGE * math.cos(turn), home.y + _RANGE * math.sin(turn)
         if not isinstance(await bot.walk_to(x, y, home.z), Arrived):
             home = bot.position
+
+
+def commute(there: Travel) -> Scenario:
+    """Travel there, and back to where the bot logged in, over and over."""
+
+    async def travel(bot: Bot) -> None:
+        home = bot.position
+        there_from_anywhere = replace(there, map=home.map if there.map is None else there.map)
+        for journey in cycle((there_from_anywhere, Travel(home.point, home.map))):
+            if (await journey.perform(bot))["event"] == Died.event:
+                raise ActionError("The bot died on its way.")
+            await bot.stay(_REST)
+
+    return travel
 
 
 def spread_out(scenario: Scenario, yards: float, bots: int) -> Scenario:

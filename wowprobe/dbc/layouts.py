@@ -108,6 +108,18 @@ LAYOUTS: Mapping[str, tuple[Layout, ...]] = {
         (16, 24, 24), horde_mount=((14, 22, 22), "int"), alliance_mount=((15, 23, 23), "int")
     ),
     "taxipath": _layouts(4, id=(0, "int"), start=(1, "int"), end=(2, "int"), fare=(3, "int")),
+    "taxipathnode": _layouts(
+        (9, 11, 11),
+        id=(0, "int"),
+        path=(1, "int"),
+        index=(2, "int"),
+        map=(3, "int"),
+        x=(4, "float"),
+        y=(5, "float"),
+        z=(6, "float"),
+        flags=(7, "int"),
+        delay=(8, "int"),
+    ),
     "worldsafelocs": _named_places((14, 22, 22)),
 }
 """By the table's name in lower case; one layout for each build."""

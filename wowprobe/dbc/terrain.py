@@ -1,4 +1,4 @@
-"""The height of the ground. Buildings, bridges, caves and water are not known."""
+"""The height of the ground. Buildings, bridges and caves are not known."""
 
 import math
 import struct
@@ -21,7 +21,7 @@ TILE = WORLD_EDGE / 32
 _STRIDE = 1.0
 """Yards between the samples of a route. The terrain's own heights are 4.2 apart."""
 _MOST_TILES = 128
-"""A tile takes 130 KB."""
+"""A tile takes 130 KB, or 200 with water."""
 _CONTINENTS = {0: "Azeroth", 1: "Kalimdor", 530: "Expansion01", 571: "Northrend"}
 """Their folders, for data without Map.dbc."""
 
@@ -50,6 +50,16 @@ class Terrain:
         for row, column, here in _by_tile(rows, columns):
             if tile := self._tile((map, row, column)):
                 found[here] = tile.heights(rows[here] % 1 * SQUARES, columns[here] % 1 * SQUARES)
+        return found
+
+    def water_levels(self, map: int, x: ArrayLike, y: ArrayLike) -> Floats:
+        """As `heights`, for the surface of lakes, rivers and the sea. ADT files give none."""
+        rows, columns = np.broadcast_arrays(_in_tiles(x), _in_tiles(y))
+        found = np.full(rows.shape, np.nan)
+        for row, column, here in _by_tile(rows, columns):
+            if (tile := self._tile((map, row, column))) and tile.water is not None:
+                down, across = ((part[here] % 1 * SQUARES).astype(int) for part in (rows, columns))
+                found[here] = tile.water[down, across]
         return found
 
     def route(self, map: int, start: Point, x: float, y: float) -> list[Point]:

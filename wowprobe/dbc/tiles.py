@@ -6,7 +6,7 @@ south and columns east. Sixty-four squares make a chunk, whose 16 hole bits cove
 
 import struct
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ SQUARES = 128
 _CHUNKS = 16
 _HIGHEST = 1e6
 _FLAT, _AS_16_BITS, _AS_8_BITS = 1, 2, 4
+_ONE_KIND, _ONE_LEVEL = 1, 2
 _HEADERS_WITHOUT_BUILD = (32, 40)
 
 Floats = NDArray[np.floating]
@@ -25,6 +26,8 @@ class Tile:
     corners: Floats
     middles: Floats
     holes: NDArray[np.uint16]
+    water: Floats | None = None
+    """The level of the liquid in each square, or NaN. None if the tile has none."""
 
     def heights(self, row: Floats, column: Floats) -> Floats:
         """The ground at these places, counted in squares; NaN in a hole."""
@@ -52,6 +55,7 @@ def read_map(data: bytes) -> Tile | None:
     # before the table of sections, and whether that table goes on to the holes.
     table = 8 if third in _HEADERS_WITHOUT_BUILD else 12
     header_end, _, heights_at = struct.unpack_from("<3I", data, table)
+    liquid_at, liquid_size = struct.unpack_from("<2I", data, table + 16)
     holes_at = struct.unpack_from("<I", data, table + 24)[0] if header_end > table + 24 else 0
     if not heights_at:
         return None
@@ -70,7 +74,24 @@ def read_map(data: bytes) -> Tile | None:
     holes = np.zeros(_CHUNKS**2, np.uint16)
     if holes_at:
         holes = np.frombuffer(data, "<u2", _CHUNKS**2, holes_at).copy()
-    return _tile(values[:corners], values[corners:], holes)
+    tile = _tile(values[:corners], values[corners:], holes)
+    return replace(tile, water=_read_liquid(data, liquid_at, liquid_size)) if liquid_at else tile
+
+
+def _read_liquid(data: bytes, at: int, size: int) -> Floats:
+    magic, flags, left, top, width, height, level = struct.unpack_from("<4sB3x4Bf", data, at)
+    count = 0 if flags & _ONE_LEVEL else width * height
+    levels_at = at + size - 4 * count
+    if magic != b"MLIQ" or levels_at < at:
+        raise ValueError("its liquid is not where its header says")
+    water = np.full((SQUARES + 1, SQUARES + 1), np.nan, np.float32)
+    levels = np.frombuffer(data, "<f4", count, levels_at).reshape(height, width) if count else level
+    water[top : top + height, left : left + width] = levels
+    water = water[:SQUARES, :SQUARES]
+    if not flags & _ONE_KIND:  # a byte for each chunk; newer files have more in front of these
+        kinds = np.frombuffer(data, "u1", _CHUNKS**2, levels_at - _CHUNKS**2).reshape(_CHUNKS, -1)
+        water[kinds.repeat(8, 0).repeat(8, 1) == 0] = np.nan
+    return np.where(np.abs(water) < _HIGHEST, water, np.nan)
 
 
 @np.errstate(all="ignore")

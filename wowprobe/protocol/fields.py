@@ -62,6 +62,8 @@ class Fields:
         self.object_dynamic_flags = b.pick(19, 19, 14)
         self.object_state = b.pick(14, 14, 17)
         """Of a game object, in the lowest byte."""
+        self.transport_period = b.pick(None, None, 16)
+        """Milliseconds. Earlier builds do not send it."""
 
         self.charmed_by = b.pick(10, 10, 12)
         self.summoned_by = b.pick(12, 12, 14)

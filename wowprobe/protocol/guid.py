@@ -27,6 +27,11 @@ class Guid(int):
         return "corpse" if self >> 48 == _EARLY_CORPSE else _KINDS.get(self >> 52, "unknown")
 
     @property
+    def is_transport(self) -> bool:
+        """Whether it is a boat or a zeppelin. A lift is not."""
+        return self >> 52 == 0x1FC
+
+    @property
     def counter(self) -> int:
         """The object's own number. On 12340 cores, a spawn's is not that of its row."""
         return self & (0xFFFFFF if self >> 52 in _WITH_ENTRY else 0xFFFFFFFF)

@@ -30,6 +30,7 @@ class MoveFlags:
 
     root: int
     falling: int
+    falling_far: int
     on_transport: int
     pitched: int
     spline: int
@@ -37,6 +38,7 @@ class MoveFlags:
     forward: int = 0x1
     backward: int = 0x2
     walking: int = 0x100
+    swimming: int = 0x200000
     spline_elevation: int = 0x04000000
     water_walking: int = 0x10000000
     safe_fall: int = 0x20000000
@@ -48,6 +50,7 @@ def move_flags(b: Build) -> MoveFlags:
     return MoveFlags(
         root=b.pick(0x1000, 0x800, 0x800),
         falling=b.pick(0x2000, 0x1000, 0x1000),
+        falling_far=b.pick(0x4000, 0x4000, 0x2000),
         on_transport=b.pick(0x02000000, 0x200, 0x200),
         pitched=b.pick(0x200000, 0x02200000, 0x02200000),
         spline=b.pick(0x400000, 0x08000000, 0x08000000),

@@ -1,8 +1,5 @@
 """A bot that opens flight maps, takes off and lands."""
 
-import asyncio
-from collections.abc import Callable
-
 from wowprobe.checks.visits import Factions, visit
 from wowprobe.client.world.npcs.taxis import FlightMap
 from wowprobe.client.world.objects.kinds import Creature
@@ -13,8 +10,6 @@ from wowprobe.sweeping.worker import Worker
 
 _PURSE = 10_000_000
 """Copper. Enough for a fare that is far too high."""
-_POLL, _LONGEST_START, _LONGEST_HALT, _LONGEST_FLIGHT = 0.5, 3.0, 30.0, 3600.0
-"""Seconds."""
 
 
 class Passenger:
@@ -51,26 +46,14 @@ class Passenger:
         money = worker.bot.me.money
         worker.note_action()
         await taxis.take(master, start, end)
-        if not await self._comes(lambda: taxis.is_carried, _LONGEST_START):
+        if not await taxis.takes_off():
             return None
         await worker.controls.settle()
         return money - worker.bot.me.money
 
     async def landing(self) -> Position | None:
         """Where the server has the bot after the flight; None if that does not end."""
-        taxis, controls = self._taxis, self._worker.controls
-        deadline = controls.now() + _LONGEST_FLIGHT
-        while controls.now() < deadline:
-            controls.check_open()
-            if taxis.is_carried or not controls.is_on_map:
-                await asyncio.sleep(_POLL)
-            elif not taxis.is_on_taxi:
-                return (await self._worker.gm.where()).position
-            elif not await self._comes(
-                lambda: taxis.is_carried or not taxis.is_on_taxi, _LONGEST_HALT
-            ):
-                break
-        return None
+        return (await self._worker.gm.where()).position if await self._taxis.lands() else None
 
     async def get_off(self, at: Position) -> None:
         """A GM's teleport ends a flight."""
@@ -81,12 +64,3 @@ class Passenger:
             except ActionError:
                 worker.used_up = True
         worker.used_up = worker.used_up or taxis.is_carried or taxis.is_on_taxi
-
-    async def _comes(self, state: Callable[[], bool], seconds: float) -> bool:
-        """The last look follows the server's own order, so a slow one is not taken for silent."""
-        controls = self._worker.controls
-        deadline = controls.now() + seconds
-        while not state() and controls.now() < deadline:
-            await asyncio.sleep(_POLL)
-            await controls.settle()
-        return state()

@@ -6,6 +6,7 @@ A folder uses only those before it: movement, objects, character, social, npcs.
 from typing import TYPE_CHECKING
 
 from wowprobe.client.requests import Requests
+from wowprobe.client.route_tables import RouteTables
 from wowprobe.client.session import Session
 from wowprobe.client.world.character.combat import Combat
 from wowprobe.client.world.character.combat_log import LogReader
@@ -18,11 +19,16 @@ from wowprobe.client.world.character.reputation import Reputation
 from wowprobe.client.world.character.spells import Spells
 from wowprobe.client.world.character.surroundings import Surroundings
 from wowprobe.client.world.game_tables import game_tables
+from wowprobe.client.world.journeys import Journeys
+from wowprobe.client.world.movement.air import Air
 from wowprobe.client.world.movement.barrier import Barrier
 from wowprobe.client.world.movement.body import Body
 from wowprobe.client.world.movement.checker import Checker
+from wowprobe.client.world.movement.ground import ground_of
 from wowprobe.client.world.movement.orders import Orders
+from wowprobe.client.world.movement.pathfinder import Pathfinder
 from wowprobe.client.world.movement.ride import Ride
+from wowprobe.client.world.movement.ship import Ships
 from wowprobe.client.world.movement.travel import Travel
 from wowprobe.client.world.movement.walker import Walker
 from wowprobe.client.world.npcs.quests import Quests
@@ -32,6 +38,7 @@ from wowprobe.client.world.objects.auras import Auras
 from wowprobe.client.world.objects.motion import Motion
 from wowprobe.client.world.objects.names import Names
 from wowprobe.client.world.objects.sight import Objects
+from wowprobe.client.world.objects.transports import Transports
 from wowprobe.client.world.on_demand import OnDemand, Waker
 from wowprobe.client.world.social.channels import Channels
 from wowprobe.client.world.social.chat import Chat
@@ -110,6 +117,9 @@ class World:
         self.at = update_fields(session.build)
         self.own_fields: dict[int, int] = {}
         self.game = game_tables(data, session.build)
+        self.ground = ground_of(data)
+        self.tables: RouteTables | None = None
+        self.ships = Ships(self)
         self.body = Body(self)
         self.barrier = Barrier(self)
         self.requests = Requests(session, self.barrier)
@@ -120,6 +130,10 @@ class World:
         self.walker = Walker(self)
         self.travel = Travel(self)
         self.orders = Orders(self)
+        self.air = Air(self)
+        self.pathfinder = Pathfinder(self)
+        self.journeys = Journeys(self)
+        self.transports = Transports(self)
         self.chat = Chat(self)
         self.commands = Commands(self)
         self.motion = Motion(self)

@@ -1,10 +1,11 @@
 """The names of spells, skills and factions, where the game data has their tables."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
+from wowprobe.client.world.movement.timetable import PathNode
 from wowprobe.dbc import GameData
 from wowprobe.dbc.areas import AreaMap
 from wowprobe.dbc.layouts import Column, Layout
@@ -12,6 +13,7 @@ from wowprobe.dbc.sources import TABLES
 from wowprobe.dbc.table import Table
 from wowprobe.errors import InputError
 from wowprobe.log import log
+from wowprobe.position import Position
 from wowprobe.protocol.builds import Build
 
 
@@ -133,6 +135,31 @@ class GameTables:
             ways = map(LockWay, rest[:8], rest[8:16], rest[24:])
             found[id] = tuple(way for way in ways if way.kind and way.key)
         return found
+
+    @cached_property
+    def taxi_nodes(self) -> Mapping[int, str]:
+        return {row["id"]: row["name"] for row in self._table("TaxiNodes")}
+
+    @cached_property
+    def taxi_fares(self) -> Mapping[tuple[int, int], int]:
+        """By the nodes at the start and the end of each path."""
+        return {(row["start"], row["end"]): row["fare"] for row in self._table("TaxiPath")}
+
+    @cached_property
+    def transport_paths(self) -> Mapping[int, list[PathNode]]:
+        """The paths of TaxiPathNode.dbc that have a stop."""
+        if not (table := self._data and self._data.table("TaxiPathNode")):
+            return {}
+        paths, delays = table.column("path"), table.column("delay")
+        found: dict[int, list[PathNode]] = {p: [] for p, d in zip(paths, delays, strict=True) if d}
+        columns = map(table.column, ("index", "map", "x", "y", "z", "flags"))
+        rows = (row for row in zip(paths, *columns, delays, strict=True) if row[0] in found)
+        for path, _, *place, flags, delay in sorted(rows):
+            found[path].append(PathNode(Position(*place), flags, delay))
+        return found
+
+    def _table(self, name: str) -> Iterable[dict[str, Any]]:
+        return (self._data and self._data.table(name)) or ()
 
     def spell_name(self, spell: int) -> str | None:
         row = self.spells.get(spell)

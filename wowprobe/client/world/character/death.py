@@ -1,15 +1,18 @@
 """Dying, the ghost, and the ways back to life."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-from wowprobe.client.events import Event
+from wowprobe.client.events import Died, Event
 from wowprobe.client.requests import always, cannot
 from wowprobe.client.world.character.reach import why_silent
+from wowprobe.client.world.movement.walker import WalkEnd
 from wowprobe.client.world.objects.kinds import Corpse
 from wowprobe.client.world.objects.sight import Target, guid_of
 from wowprobe.client.world.subject import Subject, handles
+from wowprobe.errors import NoRouteError
 from wowprobe.position import Position
 
 if TYPE_CHECKING:
@@ -18,11 +21,7 @@ if TYPE_CHECKING:
 State = Literal["alive", "dead", "ghost"]
 
 _RECLAIM_RANGE = 39.0
-
-
-@dataclass(frozen=True)
-class Died(Event):
-    position: Position
+_AT_THE_CORPSE = 2.0
 
 
 @dataclass(frozen=True)
@@ -69,12 +68,32 @@ class Death(Subject):
 
     async def corpse(self) -> Position | None:
         """Where to run: the corpse or, if that is in another map's dungeon, the dungeon's door."""
+        at = await self._ask_for_corpse()
+        return Position(at.map, at.x, at.y, at.z) if at else None
+
+    async def run_to_corpse(self, *, timeout: float | None = None) -> WalkEnd:
+        """Over the navmesh if it has a route, and otherwise straight.
+
+        For a corpse in a dungeon, the run ends at the door; given the tables, it goes in.
+        """
+        world, doing = self._world, "run to the corpse"
+        if self.state != "ghost":
+            raise cannot(doing, "the bot is not a ghost")
+        if (at := await self._ask_for_corpse()) is None:
+            raise cannot(doing, "there is no corpse")
+        if at.map != world.body.map:
+            raise cannot(doing, f"it is on map {at.map}, and the bot is on map {world.body.map}")
+        if at.corpse_map != at.map and world.tables and world.ground.mesh:
+            with suppress(NoRouteError):
+                return await world.journeys.enter(at.corpse_map, timeout)
+        return await world.pathfinder.approach((at.x, at.y, at.z), _AT_THE_CORPSE, timeout)
+
+    async def _ask_for_corpse(self) -> Any:
         query = "MSG_CORPSE_QUERY"
         reply = await self._world.requests.ask(
             "find the corpse", query, {}, {query: always}, settles=False
         )
-        at = reply.fields.at
-        return Position(at.map, at.x, at.y, at.z) if at else None
+        return reply.fields.at
 
     async def reclaim(self, *, wait: bool = True) -> None:
         """Return to life at the corpse. With `wait`, first sit out the server's delay."""
@@ -115,7 +134,13 @@ class Death(Subject):
     def notice(self) -> None:
         """The bot's health or flags have changed."""
         last, self._last = self._last, self.state
-        if last is None or last == self._last:
+        if last == self._last:
+            return
+        if self._last == "dead" or last == "alive":
+            self._world.walker.die()
+        if self._last != "dead":
+            self._world.walker.rise()
+        if last is None:
             return
         position = self._world.body.position
         if last == "alive":

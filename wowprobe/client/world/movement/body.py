@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wowprobe.client.stream import settle
+from wowprobe.client.world.movement.ship import Seat
 from wowprobe.client.world.movement.state import GAIT, PRESENCE, Change, Gait, Presence
 from wowprobe.client.world.subject import Subject
 from wowprobe.errors import ActionError, ProtocolError
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from wowprobe.client.world import World
 
 
+HEARTBEAT = 0.5
+"""Seconds between the reports of a client that moves."""
 _FREE = (Gait.STANDING, Gait.RUNNING)
 _GETTING_READY = (Change.SERVER_LISTENS, Change.TRANSFER_ABORTED)
 _FARTHEST = 1e6
@@ -49,7 +52,11 @@ class Body(Subject):
         self._point: Point = (0.0, 0.0, 0.0)
         self.coast: Coast | None = None
         """While this is set, `point` follows the clock. Setting `point` ends that."""
-        self.facing = 0.0
+        self._facing = 0.0
+        self.pitch = 0.0
+        """Of a swimmer. Up is positive."""
+        self.seat: Seat | None = None
+        """While this is set, `point` and `facing` follow a transport."""
         self.flag = move_flags(build)
         self.flags = 0
         self.jump: Jump | None = None
@@ -69,6 +76,7 @@ class Body(Subject):
         self._when_ready: deque[Callable[[], object]] = deque(maxlen=256)
         self._mover = pack_guid(world.guid) if build.moves_name_mover else b""
         self._pack = info_writer(build)
+        self._has_more = self.flag.falling | self.flag.swimming | self.flag.on_transport
 
     @property
     def presence(self) -> Presence:
@@ -94,16 +102,18 @@ class Body(Subject):
         return self._presence is Presence.PRESENT and self._has_control and self._gait in _FREE
 
     def apply(self, change: Change, jump: Jump | None = None) -> None:
-        """The one place where the state changes. `jump` goes with a knockback."""
+        """The one place where the state changes. `jump` goes with a leap or a knockback."""
         self._presence = PRESENCE[self._presence].get(change, self._presence)
         if (gait := GAIT[self._gait].get(change)) is not None:
             self._gait, self.point = gait, self.point
             self.jump, self.fall_time = jump, 0
-            self.flags &= ~(self.flag.forward | self.flag.falling)
-            if gait is Gait.RUNNING:
-                self.flags |= self.flag.forward
-            elif gait is Gait.FALLING:
-                self.flags |= self.flag.falling
+            flag = self.flag
+            runs = gait is Gait.RUNNING or (change is Change.LEAP and self.flags & flag.forward)
+            self.flags &= ~(flag.forward | flag.falling | flag.falling_far)
+            if runs:
+                self.flags |= flag.forward
+            if gait is Gait.FALLING:
+                self.flags = self.flags & ~flag.swimming | flag.falling
         if change is Change.NEW_MAP:
             self.transfers += 1
             self.acknowledged += 1
@@ -118,13 +128,13 @@ class Body(Subject):
             self.apply(Change.STOP)
 
     def set_flags(self, flags: int, on: bool) -> None:
-        """Those that the server orders, such as a root or walking on water."""
+        """Those that do not follow from the gait, such as a root or swimming."""
         self.flags = self.flags | flags if on else self.flags & ~flags
 
     @property
     def point(self) -> Point:
         if self.coast is None:
-            return self._point
+            return self._point if self.seat is None else self._carried(self.seat)[:3]
         since, until, dx, dy, dz = self.coast
         x, y, z = self._point
         now = self._session.now()
@@ -136,6 +146,25 @@ class Body(Subject):
         self._point, self.coast = point, None
 
     @property
+    def facing(self) -> float:
+        return self._facing if self.seat is None else self._carried(self.seat)[3]
+
+    @facing.setter
+    def facing(self, facing: float) -> None:
+        if self.seat is not None:
+            self.seat = self.seat.turned(facing - self.facing)
+        self._facing = facing
+
+    def _carried(self, seat: Seat) -> tuple[float, float, float, float]:
+        return seat.pose(self._session.now(), self.map) or (*self._point, self._facing)
+
+    def set_seat(self, seat: Seat | None) -> None:
+        """Step onto a transport, or off it. The bot stays where it is."""
+        self._point, self._facing, self.coast = self.point, self.facing, None
+        self.seat = seat
+        self.set_flags(self.flag.on_transport, seat is not None)
+
+    @property
     def position(self) -> Position:
         return Position(self.map, *self.point, self.facing)
 
@@ -143,15 +172,24 @@ class Body(Subject):
     def rooted(self) -> bool:
         return bool(self.flags & self.flag.root)
 
+    @property
+    def walks_on_water(self) -> bool:
+        return bool(self.flags & self.flag.water_walking)
+
+    @property
+    def is_swimming(self) -> bool:
+        return bool(self.flags & self.flag.swimming)
+
     def info(self, fall_time: int = 0) -> MovementInfo:
-        time = self._session.client_time()
         return MovementInfo(
             self.flags,
             0,
-            time,
+            self._session.client_time(),
             *self.point,
             self.facing,
             fall_time or self.fall_time,
+            transport=self.seat and self.seat.on_the_wire(self._session.now()),
+            pitch=self.pitch if self.is_swimming else None,
             jump=self.jump,
         )
 
@@ -159,9 +197,9 @@ class Body(Subject):
         """Send a movement message with the present position. A landing has its `fall_time`."""
         session = self._session
         self.moves += 1
-        if self.jump is None and not fall_time:
+        if not (self.flags & self._has_more or fall_time):
             x, y, z = self.point
-            info = self._pack(self.flags, session.client_time(), x, y, z, self.facing)
+            info = self._pack(self.flags, session.client_time(), x, y, z, self._facing)
             session.write(MOVES[name], self._mover + info)
         else:
             session.send(name, guid=self._world.guid, info=self.info(fall_time))
@@ -169,7 +207,11 @@ class Body(Subject):
     def place(self, map: int, at: Any, *, teleported: bool = False) -> None:
         """Stand where the server says. `at` has x, y, z and facing."""
         check_place(at.x, at.y, at.z, at.facing)
+        self.set_seat(None)
         self.map, self.point, self.facing = map, (at.x, at.y, at.z), at.facing
+        self.set_flags(self.flag.swimming, False)
+        if isinstance(at, MovementInfo):
+            self.set_seat(self._world.ships.seat(at.transport))
         self.jumped_at = self._session.now()
         self.moves += 1
         self.teleports += teleported

@@ -20,6 +20,7 @@ class Ride(Subject):
         """The path and its id."""
 
     def begin(self, path: Path, id: int) -> None:
+        self._world.body.set_seat(None)
         self._world.body.apply(Change.CARRY)
         self._ride = (path, id)
         self.follow(self._session.now())
@@ -32,7 +33,7 @@ class Ride(Subject):
             self._end()
             return
         path, id = self._ride
-        if body.gait is not Gait.CARRIED:  # a teleport or a knockback has cut it short
+        if body.gait is not Gait.CARRIED:  # a teleport, a knockback or death has cut it short
             self._end()
         else:
             x, y, z, body.facing = path.pose(now)

@@ -21,11 +21,15 @@ class Presence(Enum):
 class Gait(Enum):
     STANDING = auto()
     RUNNING = auto()
+    """Or swimming: moving forward, by its own will."""
     HALTED = auto()
     """At the edge of a volume, until the server has read the move and then the trigger."""
     FALLING = auto()
+    """In the air: after a jump, off a ledge, or knocked back."""
     CARRIED = auto()
     """Along a spline of the server's, as in a charge or a fear."""
+    DEAD = auto()
+    """A corpse. A ghost moves as the living do."""
 
 
 class Change(Enum):
@@ -39,7 +43,11 @@ class Change(Enum):
     STOP = auto()
     HALT = auto()
     RESUME = auto()
+    LEAP = auto()
     KNOCKBACK = auto()
+    DIE = auto()
+    RISE = auto()
+    """As a ghost, or alive."""
     CARRY = auto()
     PLACED = auto()
     """The server has said where the bot stands."""
@@ -74,11 +82,14 @@ _BY_SERVER = {
     Change.PLACED: Gait.STANDING,
     Change.KNOCKBACK: Gait.FALLING,
     Change.CARRY: Gait.CARRIED,
+    Change.DIE: Gait.DEAD,
 }
+_ON_FOOT = {Change.HALT: Gait.HALTED, Change.LEAP: Gait.FALLING, **_BY_SERVER}
 GAIT: Mapping[Gait, Mapping[Change, Gait]] = {
-    Gait.STANDING: {Change.RUN: Gait.RUNNING, Change.HALT: Gait.HALTED, **_BY_SERVER},
-    Gait.RUNNING: {Change.STOP: Gait.STANDING, Change.HALT: Gait.HALTED, **_BY_SERVER},
+    Gait.STANDING: {Change.RUN: Gait.RUNNING, **_ON_FOOT},
+    Gait.RUNNING: {Change.STOP: Gait.STANDING, **_ON_FOOT},
     Gait.HALTED: {Change.RESUME: Gait.STANDING, **_BY_SERVER},
     Gait.FALLING: {Change.STOP: Gait.STANDING, **_BY_SERVER},
     Gait.CARRIED: _BY_SERVER,
+    Gait.DEAD: {Change.RISE: Gait.STANDING},
 }

@@ -59,6 +59,7 @@ class Travel(Subject):
         if not body.ready:
             return
         body.place(body.map, info)
+        body.set_flags(info.flags & body.flag.swimming, True)
         log.warning("The server put the bot back", position=str(body.position))
         event = PutBack(body.position)
         self._world.walker.interrupt(event)

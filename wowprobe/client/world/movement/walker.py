@@ -1,4 +1,4 @@
-"""Running in straight lines, with the messages that the game sends."""
+"""Running and swimming in straight lines, with the messages that the game sends."""
 
 import asyncio
 import math
@@ -6,9 +6,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from wowprobe.client.events import Arrived, Carried, KnockedBack, PutBack, Teleported
+from wowprobe.client.events import Arrived, Carried, Died, KnockedBack, PutBack, Teleported
+from wowprobe.client.requests import cannot
 from wowprobe.client.ticker import TICK, ticker
-from wowprobe.client.world.movement.body import Coast
+from wowprobe.client.world.movement.body import HEARTBEAT, Coast
+from wowprobe.client.world.movement.legs import Leg, Way
 from wowprobe.client.world.movement.state import Change, Gait
 from wowprobe.client.world.subject import Subject
 from wowprobe.dbc.terrain import Terrain
@@ -19,9 +21,8 @@ from wowprobe.position import Point
 if TYPE_CHECKING:
     from wowprobe.client.world import World
 
-WalkEnd = Arrived | Teleported | PutBack | KnockedBack | Carried
+WalkEnd = Arrived | Teleported | PutBack | KnockedBack | Carried | Died
 
-HEARTBEAT = 0.5
 _HEARTBEAT_NEAR_TRIGGER = 0.2
 _LOOK_AHEAD = 1.0
 """Seconds of running."""
@@ -33,6 +34,8 @@ _SLOWEST = 0.01
 """Yards a second. Any slower is as good as rooted, and a walk would never end."""
 _THERE = 1e-3
 _OFF_GROUND = 5.0
+_LEAST_PITCH = 0.05
+"""Radians. A smaller change is not reported."""
 
 
 class Walker(Subject):
@@ -40,7 +43,7 @@ class Walker(Subject):
         super().__init__(world)
         self._body, self._checker = world.body, world.checker
         self._ticker = ticker()
-        self._route: deque[Point] = deque()
+        self._route: deque[Leg] = deque()
         self._end: asyncio.Future[WalkEnd | None] | None = None
         self._moved_at = self._reported_at = 0.0
         self._stuck_since: float | None = None
@@ -71,6 +74,15 @@ class Walker(Subject):
         self, route: Iterable[Point], timeout: float | None = None, *, sight: bool = True
     ) -> WalkEnd:
         """Run through these points. Ends at the last, or where the server moves the bot."""
+        end = await self.follow(map(Leg, route), timeout, sight=sight)
+        if isinstance(end, Arrived):
+            self._session.emit(end)
+        return end
+
+    async def follow(
+        self, legs: Iterable[Leg], timeout: float | None = None, *, sight: bool = True
+    ) -> WalkEnd:
+        """As `walk`, but the arrival is no event, since a journey may go on from there."""
         session, body = self._session, self._body
         session.check_open()
         await body.wait_ready()
@@ -78,7 +90,8 @@ class Walker(Subject):
             self._finish()
         elif self._end is not None:
             raise ActionError("The bot is already walking. Wait for that walk, or cancel it.")
-        self._route, self._moved_by, self._stuck_since = deque(route), None, None
+        self.check_can_leave("walk")
+        self._route, self._moved_by, self._stuck_since = deque(legs), None, None
         end = self._end = session.loop.create_future()
         sent = self._checker.sent
         try:
@@ -93,20 +106,46 @@ class Walker(Subject):
             if self._end is end:
                 self._end = None
                 self._finish()
-        if self._moved_by is not None:
-            return self._moved_by
-        arrived = Arrived(body.position)
-        session.emit(arrived)
-        return arrived
+        return self._moved_by or Arrived(body.position)
+
+    def check_can_leave(self, doing: str) -> None:
+        body = self._body
+        if body.gait is Gait.DEAD:
+            raise cannot(doing, "the bot is dead")
+        if body.seat is not None and body.seat.ship.is_under_way(self._session.now()):
+            raise cannot(doing, "the bot is on a transport that is under way")
 
     def face(self, x: float, y: float) -> None:
         """Turn towards a point."""
+        if self._turn(x, y):
+            self._body.report("MSG_MOVE_SET_FACING")
+
+    def _turn(self, x: float, y: float) -> bool:
         body = self._body
         dx, dy = x - body.point[0], y - body.point[1]
         facing = math.atan2(dy, dx) % math.tau
-        if math.hypot(dx, dy) > _THERE and abs(facing - body.facing) > _THERE:
+        turns = math.hypot(dx, dy) > _THERE and abs(facing - body.facing) > _THERE
+        if turns:
             body.facing = facing
-            body.report("MSG_MOVE_SET_FACING")
+        return turns
+
+    def die(self) -> None:
+        body = self._body
+        self._world.air.come_down(interrupts=False)
+        self.interrupt(Died(body.position))
+        body.apply(Change.DIE)
+
+    def rise(self) -> None:
+        if self._body.gait is Gait.DEAD:
+            self._body.apply(Change.RISE)
+            self._checker.after_jump()
+
+    def run_on(self, now: float) -> None:
+        """The bot is landing. If the leap was a leg of a walk, that goes on without a stop."""
+        if self._route and not self._body.rooted:
+            self._body.apply(Change.RUN)
+            self._moved_at = self._reported_at = now
+            self._stuck_since = None
 
     def interrupt(self, by: WalkEnd) -> None:
         """The server has moved the bot, which ends a walk."""
@@ -144,23 +183,25 @@ class Walker(Subject):
                 body.report("MSG_MOVE_HEARTBEAT")
                 return min(now + (HEARTBEAT - TICK / 2), coast.until)
             self._stop_coasting(now)
-        speed = body.speeds["run"]
+        speed = body.speeds.get("swim" if body.is_swimming else "run", 0.0)
         if not (body.is_free and _SLOWEST < speed < math.inf):
             self._wait(now)
         elif body.gait is Gait.RUNNING:
             if self._run(now, speed):
-                return self._look_ahead(now, speed)
-        elif len(route) <= 1 and (not route or math.dist(body.point, route[0]) < _THERE):
+                return self._set_out(now)
+        elif len(route) <= 1 and (not route or math.dist(body.point, route[0].end) < _THERE):
             self._finish()
         elif body.rooted:
             self._wait(now)
         else:
-            self.face(route[0][0], route[0][1])
+            if body.seat is not None:
+                body.set_seat(None)
+            self.face(*route[0].end[:2])
             body.apply(Change.RUN)
             self._moved_at = self._reported_at = now
             self._stuck_since = None
             body.report("MSG_MOVE_START_FORWARD")
-            return self._look_ahead(now, speed)
+            return self._set_out(now)
         return None
 
     def _run(self, now: float, speed: float) -> bool:
@@ -168,22 +209,55 @@ class Walker(Subject):
         body, route = self._body, self._route
         stride = speed * min(now - self._moved_at, _LONGEST_STEP)
         self._moved_at = now
-        while (left := math.dist(body.point, route[0])) <= stride + _THERE:
-            if not self._checker.advance(route[0], speed):
-                return False
+        way = Way.SWIM if body.is_swimming else Way.RUN
+        turned, runs_on = self._turn(*route[0].end[:2]), True
+        while route[0].way is way:
+            if (left := math.dist(body.point, route[0].end)) > stride + _THERE:
+                runs_on = self._checker.advance(self._ahead(stride / left), speed)
+                break
+            if not (runs_on := self._checker.advance(route[0].end, speed)):
+                break
             route.popleft()
             if not route:
                 self._finish()
                 return False
             stride = max(stride - left, 0.0)
-            self.face(route[0][0], route[0][1])
-        return self._checker.advance(self._ahead(stride / left), speed)
+            turned |= self._turn(*route[0].end[:2])
+        # Not at the corner itself, where the bot was earlier than the message's time would say.
+        if turned and body.gait is Gait.RUNNING:
+            body.report("MSG_MOVE_SET_FACING")
+        return runs_on
+
+    def _set_out(self, now: float) -> float | None:
+        """Move in the way that the present leg asks for: leap, enter the water or leave it."""
+        body, (end, way) = self._body, self._route[0]
+        swims = way is Way.SWIM
+        # The bot straightens up before it leaves the water: vmangos keeps the last pitch that it
+        # was told, and would go on reckoning with it on land.
+        pitch = self._slope(end) if swims else 0.0
+        if body.is_swimming and abs(pitch - body.pitch) > _LEAST_PITCH:
+            body.pitch = pitch
+            body.report("MSG_MOVE_SET_PITCH")
+        if swims != body.is_swimming:
+            body.set_flags(body.flag.swimming, swims)
+            body.pitch = pitch
+            body.report("MSG_MOVE_START_SWIM" if swims else "MSG_MOVE_STOP_SWIM")
+        if way is Way.JUMP or way is Way.FALL:
+            self._route[0] = Leg(end)
+            self._world.air.leap_to(end, jumps=way is Way.JUMP)
+            return None
+        speed = body.speeds.get("swim" if swims else "run", 0.0)
+        return self._look_ahead(now, speed) if _SLOWEST < speed < math.inf else None
+
+    def _slope(self, to: Point) -> float:
+        here = self._body.point
+        return math.atan2(to[2] - here[2], math.dist(here[:2], to[:2]))
 
     def _look_ahead(self, now: float, speed: float) -> float | None:
         """Report if that is due. If the steps to come have no volume to check, skip their ticks."""
         body, checker = self._body, self._checker
         here = body.point
-        left = math.dist(here, self._route[0])
+        left = math.dist(here, self._route[0].end)
         if left <= _THERE:
             return None
         # Looking past a waypoint, along the same line, errs on the side of an extra heartbeat.
@@ -206,7 +280,7 @@ class Walker(Subject):
         self._moved_at, body.point = min(now, body.coast.until), body.point
 
     def _ahead(self, fraction: float) -> Point:
-        (x, y, z), (to_x, to_y, to_z) = self._body.point, self._route[0]
+        (x, y, z), (to_x, to_y, to_z) = self._body.point, self._route[0].end
         return (x + (to_x - x) * fraction, y + (to_y - y) * fraction, z + (to_z - z) * fraction)
 
     def _wait(self, now: float) -> None:

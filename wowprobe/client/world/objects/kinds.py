@@ -52,7 +52,9 @@ class WorldObject:
         if isinstance(place, Path):
             place = place.pose(self._world.session.now())
         elif isinstance(place, MovementInfo):
-            place = place[3:7]
+            place = self._world.ships.passenger(place.transport, self._map) or place[3:7]
+        elif self.guid.is_transport:
+            place = self._world.ships.pose(self._guid, self._map) or place
         return None if place is None else Position(self._map, *place)
 
     @property

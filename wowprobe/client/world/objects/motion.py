@@ -31,6 +31,8 @@ class Motion(Subject):
         if info is None:
             aboard = placement.aboard
             obj._place = (*aboard[:3], aboard[6]) if aboard else placement.pose
+            if placement.path_time is not None and obj.guid.is_transport:
+                self._world.ships.set_clock(obj.guid, placement.path_time)
             return
         obj._place = info
         if isinstance(obj, Unit):

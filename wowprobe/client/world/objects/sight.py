@@ -159,7 +159,10 @@ class Objects(Subject):
     async def walk_to(
         self, target: Target, *, within: float = 3.0, timeout: float | None = None
     ) -> WalkEnd:
-        """Run straight up to an object, following it if it moves, and face it."""
+        """Run up to an object, following it if it moves, and face it.
+
+        That is over the navmesh if it has a route, and otherwise straight.
+        """
         if not 0 <= within < math.inf:
             raise InputError(f"within must be a number of yards, not {within}.")
         self._world.body.check_in_world()
@@ -174,12 +177,11 @@ class Objects(Subject):
                 return end
             goal = self._world.motion.meeting_point(obj) or there.point
             short = within if leg == 0 and goal == there.point else within / 2
-            part = max(1 - short / max(math.dist(body.point, goal), 0.01), 0.0)
-            x, y, z = (a + (b - a) * part for a, b in zip(body.point, goal, strict=True))
-            end = await self._world.walker.walk([(x, y, z)], timeout)
+            is_there = math.dist(body.point, goal) <= short
+            end = await self._world.pathfinder.approach((goal[0], goal[1], goal[2]), short, timeout)
             if not isinstance(end, Arrived):
                 return end
-            if not part:  # it is on its way here
+            if is_there:  # it is on its way here
                 await self._session.sleep(TICK)
         raise cannot(f"walk to {obj}", "it keeps moving away")
 

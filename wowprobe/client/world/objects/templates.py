@@ -49,11 +49,14 @@ class GameObjectInfo(NamedTuple):
     type: str
     lock: int
     """A row of Lock.dbc, or 0."""
+    data: Sequence[int]
+    """The template's `data0` and so on."""
 
     @classmethod
     def read(cls, info: Any) -> "GameObjectInfo":
         kind = word_for(_OBJECT_TYPES, info.type, "type")
-        return cls(info.name, kind, info.data[_LOCK_AT[kind]] if kind in _LOCK_AT else 0)
+        lock = info.data[_LOCK_AT[kind]] if kind in _LOCK_AT else 0
+        return cls(info.name, kind, lock, tuple(info.data))
 
 
 @dataclass(frozen=True, slots=True)
