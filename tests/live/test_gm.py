@@ -120,6 +120,15 @@ async def test_a_spawned_creature_is_changed_killed_and_looted(bot):
     assert not wolf.in_sight
 
 
+async def test_damage_comes_with_no_blow_of_the_bots_own(bot):
+    await bot.gm.set_level(30)
+    wolf = await bot.gm.spawn(WOLF)
+    await bot.gm.set_health(2, of=wolf)
+    await wowprobe.expect(wolf, throughout=3).to_be_alive()
+    assert (bot.combat.victim, bot.me.in_combat) == (None, True)
+    await bot.combat.kill(wolf, timeout=30)
+
+
 async def test_a_hostile_faction_starts_a_fight_and_stop_combat_ends_it(bot):
     await bot.gm.set_unkillable(True)
     wolf = await bot.gm.spawn(WOLF)
@@ -134,7 +143,12 @@ async def test_spawns_are_removed_from_afar_when_the_script_fails(bot):
     async def script():
         async with newcomer(f"{GM}2") as other:
             await other.gm.go_to(bot)
-            await other.gm.spawn_object(DOOR)
+            try:
+                await other.gm.spawn_object(DOOR)
+            except wowprobe.RefusedError:
+                if live.CORE != "vmangos":
+                    raise
+                pytest.skip("needs tests/live/playground.sql")
             await other.gm.spawn(DANIL)
             await other.gm.kill(await other.gm.spawn(WOLF))
             with pytest.raises(wowprobe.IgnoredError, match="only a GM"):

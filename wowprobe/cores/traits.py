@@ -115,6 +115,8 @@ class Commands:
     die: str = ".die"
     revive: str = ".revive"
     damage: str = ".damage {amount}"
+    set_field: str | None = None
+    """Only of a core where `damage` makes the bot swing too, which a flag then has to prevent."""
     set_health: str = ".modify hp {health}"
     set_power: str = ".modify {kind} {power}"
     set_faction: str = ".modify faction {faction}"

@@ -64,6 +64,7 @@ def describe(build: Build) -> Core:
             # `.modify honor rank` changes only what the client is shown.
             give_rank_points=build.pick(".honor setrp {points}", None, None),
             unkillable=".cheat god {switch}",
+            set_field=".debug setvaluebyindex {field} int {value}",
             clear_cooldowns=(".cooldown clear", ".cooldown"),
             spawns=traits.Spawns(".npc summon {entry}", ".npc despawn"),
             respawn_object=(".gobject select", ".gobject respawn"),

@@ -9,5 +9,5 @@ from wowprobe.client.gm.units import Units
 class Gm(Character, Units, Guilds, ThreatLists):
     """Each call returns when the bot's state shows it, and raises ActionError if it never does.
 
-    A call leaves the unit that it acted on selected, which is mostly the bot itself.
+    A call may change what the bot has selected.
     """

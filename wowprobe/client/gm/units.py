@@ -1,6 +1,8 @@
 """Changing a unit, be it the bot, another player or a creature: its life, auras and faction."""
 
 import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 from wowprobe.client.gm.console import Console, check_number
@@ -10,6 +12,7 @@ from wowprobe.client.world.character.spellbook import SpellLike
 from wowprobe.client.world.objects.auras import Aura
 from wowprobe.client.world.objects.kinds import Creature, Unit
 from wowprobe.errors import IgnoredError, InputError
+from wowprobe.protocol.fields import UNIT_PACIFIED
 
 if TYPE_CHECKING:
     from wowprobe.client.gm.console import Who
@@ -45,7 +48,8 @@ class Units(Console):
         found = self._living(unit, "damage")
         command = self._commands.damage.format(amount=check_number(amount, "Damage"))
         had, _ = await self._health(found)
-        await self._on(found.guid, command)
+        async with nullcontext() if isinstance(found, Me) else self._without_swings():
+            await self._on(found.guid, command)
         await self._check_health(found, had, max(had - amount, 0), command)
 
     async def set_health(
@@ -105,6 +109,23 @@ class Units(Console):
     async def stop_combat(self) -> None:
         """What is hostile and near attacks again."""
         await self._on_self((await self._own_commands()).stop_combat)
+
+    @asynccontextmanager
+    async def _without_swings(self) -> AsyncIterator[None]:
+        """vmangos has whoever deals damage attack, and the first blow may kill what was to live."""
+        command = (await self._own_commands()).set_field
+        me, at = self._bot.me, self._world.at.unit_flags
+        if command is None or self._bot.combat.victim or me.fields.get(at, 0) & UNIT_PACIFIED:
+            yield
+            return
+        await self._on_self(command.format(field=at, value=me.fields.get(at, 0) | UNIT_PACIFIED))
+        try:
+            yield
+        finally:
+            if self._bot.online:
+                await self._bot.combat.stop()
+                value = me.fields.get(at, 0) & ~UNIT_PACIFIED
+                await self._on_self(command.format(field=at, value=value))
 
     def _living(self, who: "Who", verb: str) -> Unit | Me:
         found = self._unit(who, verb)
