@@ -6,6 +6,7 @@ from tests.support.realm import served
 
 SCRIPT = """
 import pytest
+from wowprobe import expect
 
 async def test_bots(bot, bots):
     (other,) = await bots(1, race="orc")
@@ -23,6 +24,16 @@ async def test_needs_a_server(sweep):
     results = await sweep("vendors", "Grocer Gravel", cases="prices")
     assert [(r.case, r.allowed) for r in results] == [("list", "No rakes"), ("prices", None)]
 
+@pytest.mark.wow_only(12340)
+def test_of_another_build():
+    raise KeyError
+
+async def test_unmet(bot):
+    await expect(bot, timeout=0).to_have(level=2)
+
+async def test_forgetful(bot):
+    expect(bot).to_have(level=2)
+
 async def test_vendors_in_the_sandbox(sweep):
     await sweep("vendors")
 """
@@ -36,7 +47,12 @@ def run_pytest(folder, script, *options):
 
 def test_the_fixtures_use_the_sandbox_and_a_failure_explains_itself(tmp_path):
     out = run_pytest(tmp_path, SCRIPT)
-    assert "2 failed, 2 passed, 1 skipped" in out
+    assert "3 failed, 3 passed, 2 skipped" in out
+    assert "expect() checked nothing, as it was not awaited" in out
+    kept = {path.parent.name.partition("-")[0]: path for path in tmp_path.rglob("*.jsonl")}
+    assert sorted(kept) == ["test_broken", "test_forgetful", "test_unmet"]
+    assert f"wowprobe replay {kept['test_unmet']} --html" in out
+    assert "LoggedIn(character=" in out
     assert "A sweep of vendors needs a real server" in out
     assert "volume-drift" in out
 

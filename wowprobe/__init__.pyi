@@ -16,6 +16,8 @@ from .automation.watchers import Watcher as Watcher
 from .automation.watchers import watch as watch
 from .automation.watchers import while_inside as while_inside
 from .checks.api import sweep as sweep
+from .client.assertions.state import Expect as Expect
+from .client.assertions.state import expect as expect
 from .client.bot import Bot as Bot
 from .client.characters import Character as Character
 from .client.characters import CharacterScreen as CharacterScreen
@@ -149,6 +151,7 @@ from .dbc.terrain import load_terrain as load_terrain
 from .errors import ActionError as ActionError
 from .errors import DeadlineError as DeadlineError
 from .errors import DisconnectedError as DisconnectedError
+from .errors import ExpectationError as ExpectationError
 from .errors import IgnoredError as IgnoredError
 from .errors import InputError as InputError
 from .errors import LoginRefusedError as LoginRefusedError

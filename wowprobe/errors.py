@@ -48,6 +48,10 @@ class NoRouteError(ActionError):
         self.ends_at = ends_at
 
 
+class ExpectationError(WowprobeError, AssertionError):
+    """An assertion that waits has failed."""
+
+
 class ServerError(WowprobeError):
     """The server was unreachable, refused us or went away."""
 

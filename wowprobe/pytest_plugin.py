@@ -1,6 +1,7 @@
-"""The `bot`, `bots`, `probe` and `sweep` fixtures. The rest loads only when a test uses one."""
+"""Fixtures and markers. The rest of wowprobe loads only when a test uses one."""
 
-from collections.abc import AsyncIterator, Callable
+import os
+from collections.abc import AsyncIterator, Callable, Generator
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,9 +10,11 @@ import pytest
 
 if TYPE_CHECKING:
     from wowprobe.checks.inputs import Inputs
-    from wowprobe.checks.testbed import Testbed
+    from wowprobe.checks.players import Players
+    from wowprobe.checks.testbed import Facts, Testbed
     from wowprobe.client.bot import Bot
     from wowprobe.config.settings import Settings
+    from wowprobe.position import Position
 
 try:
     from pytest_asyncio import fixture as _async_fixture
@@ -25,7 +28,14 @@ except ImportError:
         return missing
 
 
-_ACCOUNTS_PER_WORKER = 10
+_ACCOUNT, _ACCOUNTS_PER_WORKER = "probe", 10
+_KEEP_TRACES = pytest.StashKey[Callable[[], list[str]]]()
+"""On a test that has bots, until it fails."""
+_ASKING_MARKERS = {
+    "wow_only": "(*cores_or_builds, reason=None): skip on any other server",
+    "wow_skip": "(*cores_or_builds, reason=None): skip on these servers",
+    "wow_needs": "(creatures=, objects=, items=, quests=, spells=): skip on a world without them",
+}
 _OPTIONS = {
     "server": ("HOST[:PORT]", "the logon server; without it, tests use the sandbox"),
     "account": ("NAME", "use accounts NAME1, NAME2 and so on (default: probe)"),
@@ -33,6 +43,7 @@ _OPTIONS = {
     "data": ("PATH", "where AreaTrigger.dbc is"),
     "tables": ("PATH_OR_URL", "the server's tables; repeats"),
     "config": ("FILE", "settings in TOML (default: wowprobe.toml)"),
+    "recordings": ("FOLDER", "for the traffic of failed tests (default: wowprobe-recordings)"),
 }
 
 
@@ -45,11 +56,33 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "wow_server: needs a real server, named by --wow-server")
+    for name, text in _ASKING_MARKERS.items():
+        config.addinivalue_line("markers", name + text)
+
+
+def pytest_itemcollected(item: pytest.Item) -> None:
+    """The testbed judges these markers, also for a test that does not use it."""
+    names = getattr(item, "fixturenames", None)
+    is_marked = any(marker.name in _ASKING_MARKERS for marker in item.iter_markers())
+    if is_marked and names is not None and "_wow_testbed" not in names:
+        names.append("_wow_testbed")
 
 
 def pytest_runtest_setup(item: pytest.Item) -> None:
     if item.get_closest_marker("wow_server") and not item.config.getoption("wow_server"):
         pytest.skip("needs a real server: give --wow-server")
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
+    """At a test's first failure: a failed call's events then end there, before the clean-up."""
+    report = (yield).get_result()
+    if _KEEP_TRACES not in item.stash or not (report.failed or report.when == "teardown"):
+        return
+    keep = item.stash[_KEEP_TRACES]
+    del item.stash[_KEEP_TRACES]  # a test outlives its run, and its traffic should not
+    if report.failed and (lines := keep()):
+        report.sections.append(("wowprobe", "\n".join(lines)))
 
 
 @pytest.fixture(scope="session")
@@ -60,7 +93,7 @@ def _wow_inputs(pytestconfig: pytest.Config) -> "tuple[Settings, Inputs]":
     from wowprobe.serverdb.portals import PORTALS
 
     flags = {name: pytestconfig.getoption(f"wow_{name}") for name in _OPTIONS}
-    config = flags.pop("config")
+    config, _ = flags.pop("config"), flags.pop("recordings")
     try:
         settings = load_settings(config and Path(config), **flags)
         inputs = Inputs.from_settings(settings)
@@ -72,12 +105,23 @@ def _wow_inputs(pytestconfig: pytest.Config) -> "tuple[Settings, Inputs]":
     pytest.fail(f"wowprobe: {problem}", pytrace=False)
 
 
+@pytest.fixture(scope="session")
+def _wow_facts() -> "Facts":
+    from wowprobe.checks.testbed import Facts
+
+    return Facts()
+
+
 @_async_fixture
 async def _wow_testbed(
-    pytestconfig: pytest.Config, _wow_inputs: "tuple[Settings, Inputs]"
+    request: pytest.FixtureRequest,
+    pytestconfig: pytest.Config,
+    _wow_inputs: "tuple[Settings, Inputs]",
+    _wow_facts: "Facts",
 ) -> "AsyncIterator[Testbed]":
     from wowprobe.checks.inputs import Inputs
     from wowprobe.checks.testbed import Testbed
+    from wowprobe.checks.traces import folder_name
     from wowprobe.client.temporary import Access
     from wowprobe.sandbox import Sandbox
     from wowprobe.serverdb.portals import PORTALS
@@ -95,10 +139,54 @@ async def _wow_testbed(
             await stack.enter_async_context(realm)
             access = Access(realm.address, realm.password, settings.build, core=realm.core)
             inputs = Inputs.from_sandbox(realm, data)
-        worker = getattr(pytestconfig, "workerinput", {}).get("workerid", "gw0")  # pytest-xdist
-        first = 1 + int(worker.removeprefix("gw")) * _ACCOUNTS_PER_WORKER
-        account, allow = settings.account or "probe", settings.known_faults
-        yield Testbed(stack, access, account, inputs, first, allow=allow, is_sandbox=is_sandbox)
+        worker = _worker(pytestconfig)
+        testbed = Testbed(
+            stack,
+            access,
+            settings.account or _ACCOUNT,
+            inputs,
+            1 + (worker or 0) * _ACCOUNTS_PER_WORKER,
+            allow=settings.known_faults,
+            is_sandbox=is_sandbox,
+            most=None if worker is None or is_sandbox else _ACCOUNTS_PER_WORKER,
+            facts=_wow_facts,
+            recordings=_recordings(pytestconfig) / folder_name(request.node.nodeid),
+        )
+        request.node.stash[_KEEP_TRACES] = lambda: testbed.keep_traces(settings.data)
+        await _heed_markers(request.node, testbed)
+        yield testbed
+    has_failed = _KEEP_TRACES not in request.node.stash
+    if not has_failed and (lines := ", ".join(testbed.never_awaited())):
+        pytest.fail(f"expect() checked nothing, as it was not awaited: {lines}", pytrace=False)
+
+
+def _recordings(config: pytest.Config) -> Path:
+    """From where pytest was started, also if a test changes the working folder."""
+    folder = config.getoption("wow_recordings") or "wowprobe-recordings"
+    return config.invocation_params.dir / os.path.expanduser(folder)  # noqa: PTH111 (it never raises)
+
+
+def _worker(config: pytest.Config) -> int | None:
+    """Its number under pytest-xdist."""
+    name = getattr(config, "workerinput", {}).get("workerid")
+    return None if name is None else int(name.removeprefix("gw"))
+
+
+async def _heed_markers(item: pytest.Item, testbed: "Testbed") -> None:
+    from wowprobe.checks.markers import why_skipped
+    from wowprobe.errors import WowprobeError
+
+    try:
+        for marker in item.iter_markers():
+            if marker.name in _ASKING_MARKERS and (
+                reason := await why_skipped(testbed, marker.name, marker.args, marker.kwargs)
+            ):
+                # pytest would name this file as the place of the skip.
+                raise pytest.skip.Exception(reason, _use_item_location=True)
+        return
+    except WowprobeError as error:
+        problem = str(error)
+    pytest.fail(f"wowprobe: {problem}", pytrace=False)
 
 
 @_async_fixture
@@ -123,3 +211,42 @@ async def probe(_wow_testbed: "Testbed") -> Any:
 async def sweep(_wow_testbed: "Testbed") -> Any:
     """`await sweep("quests", 783)`, or `await sweep("vendors", zones=["Westfall"], bots=4)`."""
     return _wow_testbed.sweep
+
+
+@pytest.fixture
+def place(pytestconfig: pytest.Config, _wow_inputs: "tuple[Settings, Inputs]") -> "Position":
+    """A level, empty spot, out of sight of the tests that run at the same time."""
+    from wowprobe.checks.players import lonely_place
+
+    return lonely_place(_wow_inputs[0].account or _ACCOUNT, _worker(pytestconfig) or 0)
+
+
+@pytest.fixture
+def _wow_players(_wow_testbed: "Testbed", place: "Position") -> "Players":
+    from wowprobe.checks.players import Players
+
+    return Players(_wow_testbed, place)
+
+
+@pytest.fixture
+def player(_wow_players: "Players") -> Any:
+    """`mage = await player("gnome mage", level=10)`: a new character, at `place` or `at=`."""
+    return _wow_players.player
+
+
+@pytest.fixture
+def party(_wow_players: "Players") -> Any:
+    """`tank, healer = await party("warrior", "priest", level=10)`, or `await party(5)`."""
+    return _wow_players.party
+
+
+@pytest.fixture
+def raid(_wow_players: "Players") -> Any:
+    """As `party`, with up to 40 members, of level 10 unless told."""
+    return _wow_players.raid
+
+
+@pytest.fixture
+def relog(_wow_testbed: "Testbed") -> Any:
+    """`bot = await relog(bot)`: the same character, after a logout and a login."""
+    return _wow_testbed.relog

@@ -11,6 +11,7 @@ import typer
 
 import wowprobe
 from wowprobe import pytest_plugin
+from wowprobe.checks.players import Players
 from wowprobe.checks.portals.result import ProbeResult
 from wowprobe.checks.testbed import Testbed
 from wowprobe.cli.app import app
@@ -86,9 +87,11 @@ def _pytest():
     yield from (f"pytest --wow-{name}" for name in pytest_plugin._OPTIONS)
     source = inspect.getsource(pytest_plugin)
     yield from (f"pytest marker {name}" for name in re.findall(r'"markers", "(\w+)', source))
+    yield from (f"pytest marker {name}" for name in pytest_plugin._ASKING_MARKERS)
     fixtures = re.findall(r"fixture.*\n(?:async )?def ([a-z]\w*)", source)
     yield from (f"pytest fixture {name}" for name in fixtures)
-    called = (Testbed.bots, Testbed.probe, Testbed.sweep)
+    called = (Testbed.bots, Testbed.probe, Testbed.sweep, Testbed.relog)
+    called += (Players.player, Players.party, Players.raid)
     yield from (f"pytest fixture {f.__name__}{_call(f)}" for f in called)
 
 

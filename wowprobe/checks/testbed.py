@@ -1,24 +1,42 @@
 """What the pytest fixtures hand out: fresh bots, probes and sweeps, on numbered accounts."""
 
 import asyncio
-from collections.abc import Collection, Sequence
-from contextlib import AsyncExitStack
-from itertools import count
-from typing import Any
+from collections import Counter
+from collections.abc import Awaitable, Collection, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from dataclasses import dataclass, field, replace
+from itertools import count, islice
+from pathlib import Path
+from typing import Any, TypeVar
 
 from wowprobe.checks.inputs import Inputs
 from wowprobe.checks.run import Options, Run, kind_name
+from wowprobe.checks.traces import Trace
+from wowprobe.client.assertions.state import never_awaited
 from wowprobe.client.bot import Bot
-from wowprobe.client.temporary import Access, temporary_bot
+from wowprobe.client.controls import Controls
+from wowprobe.client.temporary import NO_DATA, Access, logged_in_again, temporary_bot
 from wowprobe.config.allow import KnownFault
 from wowprobe.config.daemon import MAX_BOTS
 from wowprobe.config.suite import SuiteEntry
 from wowprobe.config.toml import convert
 from wowprobe.errors import InputError
 from wowprobe.files import StrPath
+from wowprobe.protocol.builds import get_build
 from wowprobe.sweeping.model import Result
 from wowprobe.sweeping.selection import Selection
 from wowprobe.text import printable
+
+T = TypeVar("T")
+
+
+@dataclass
+class Facts:
+    """What a server has been asked, kept from test to test."""
+
+    has_asked: bool = False
+    core: str | None = None
+    templates: dict[Any, bool] = field(default_factory=dict)
 
 
 class Testbed:
@@ -36,25 +54,62 @@ class Testbed:
         *,
         allow: Sequence[KnownFault] = (),
         is_sandbox: bool = False,
+        most: int | None = None,
+        facts: Facts | None = None,
+        recordings: Path | None = None,
     ) -> None:
+        self.build = get_build(access.build)
         self._stack, self._access, self._inputs = stack, access, inputs
         self._allow, self._is_sandbox = allow, is_sandbox
-        self._accounts = (f"{account}{number}" for number in count(first))
+        self._accounts = (f"{account}{number}" for number in islice(count(first), most))
+        self._first_account, self._most, self._facts = f"{account}{first}", most, facts or Facts()
+        self._bots: list[Bot] = []
+        self._logins: dict[Bot, tuple[str, dict[str, Any]]] = {}
         self._for_checks: list[str] = []
+        self._recordings = recordings
+        self._traces: list[Trace] = []
+        self._sessions: Counter[str] = Counter()
 
     async def bots(self, number: int, **options: Any) -> list[Bot]:
         """New characters, each on an account of its own. Keywords go to `wowprobe.login`."""
-        options = {"data": self._inputs.data if self._inputs.triggers else None, **options}
-        sessions = [
-            temporary_bot(self._access, next(self._accounts), **options) for _ in range(number)
-        ]
-        entered = await asyncio.gather(
-            *map(self._stack.enter_async_context, sessions), return_exceptions=True
-        )
-        for bot in entered:
-            if isinstance(bot, BaseException):
-                raise bot
-        return [bot for bot in entered if isinstance(bot, Bot)]
+        accounts = [self._next_account() for _ in range(number)]
+        return await all_of(self._log_in(account, options) for account in accounts)
+
+    async def relog(self, bot: Bot) -> Bot:
+        """Log its character out and in again. From then on, use the Bot that this returns."""
+        if bot not in self._logins:
+            raise InputError("relog() takes a bot of this test's fixtures that it has not had yet.")
+        account, options = self._logins[bot]
+        if not callable(options.get("record")):  # a second login would empty the file
+            options = {**options, "record": None}
+        session = logged_in_again(bot, self._access_now, account, **self._traced(account, options))
+        again = await self._stack.enter_async_context(session)
+        self._logins[again] = self._logins.pop(bot)
+        return await self._welcome(again)
+
+    async def core(self) -> str | None:
+        if not self._facts.has_asked and self._access.core is None:
+            async with self._scout() as bot:
+                await self._learn_core(bot)
+        return self._access_now.core
+
+    async def lacks(self, templates: Sequence[Any]) -> list[Any]:
+        """Those that the server does not have. Each is a kind, such as `creature`, and an entry."""
+        known = self._facts.templates
+        if new := [key for key in templates if key not in known]:
+            async with self._scout() as bot:
+                for key in new:
+                    known[key] = await Controls(bot).server_has(key)
+        return [key for key in templates if not known[key]]
+
+    def never_awaited(self) -> list[str]:
+        return [line for bot in self._bots for line in never_awaited(bot)]
+
+    def keep_traces(self, data: str | None = None) -> list[str]:
+        """After a failure. Writes each bot's recording, and returns what to print."""
+        if (folder := self._recordings) is None:
+            return []
+        return [line for trace in self._traces for line in trace.keep(folder, data)]
 
     async def probe(self, *ids: int, check: bool = True, **entry: Any) -> list[Result[Any]]:
         """Probe these triggers, or all of the tables. Keywords are those of a suite's entry.
@@ -66,8 +121,8 @@ class Testbed:
         if entry and not ids:
             raise InputError(f"{', '.join(entry)} goes with the id of a trigger.")
         suite = [convert({"trigger": id, **entry}, SuiteEntry, "probe()") for id in ids if entry]
-        run = Run("portals", self._inputs, Options(ids, [e.name for e in suite], suite=suite))
-        return await self._judge(run, 1, check)
+        options = Options(ids, [e.name for e in suite], suite=suite, recordings=self._recordings)
+        return await self._judge(Run("portals", self._inputs, options), 1, check)
 
     async def sweep(
         self,
@@ -99,7 +154,7 @@ class Testbed:
             ids,
             [cases] if isinstance(cases, str) else cases,
             baseline=baseline,
-            recordings=recordings,
+            recordings=recordings or self._recordings,
             allow=self._allow,
             selection=Selection([zones] if isinstance(zones, str) else zones, sample, seed),
             server_wide=server_wide,
@@ -112,7 +167,7 @@ class Testbed:
     async def _judge(self, run: Run, bots: int, check: bool) -> list[Result[Any]]:
         needed = max([bots, *(each.accounts for each in run.checks)])
         while len(self._for_checks) < needed:
-            self._for_checks.append(next(self._accounts))
+            self._for_checks.append(self._next_account())
         report = await run.start(self._access, self._for_checks[:needed])
         if check and not report.passed:
             trouble = [r for r in report.results if r.is_trouble or report.showed_nothing]
@@ -127,3 +182,52 @@ class Testbed:
             ]
             raise AssertionError("\n".join(map(printable, lines or [report.stopped or ""])))
         return report.results
+
+    @property
+    def _access_now(self) -> Access:
+        return replace(self._access, core=self._access.core or self._facts.core)
+
+    def _next_account(self) -> str:
+        if (account := next(self._accounts, None)) is None:
+            raise InputError(
+                f"Each worker of pytest-xdist has {self._most} accounts, and this test needs more."
+                " Run it without -n."
+            )
+        return account
+
+    def _scout(self) -> AbstractAsyncContextManager[Bot]:
+        """For a question before the test begins, when its first account is still free."""
+        return temporary_bot(self._access_now, self._first_account, data=NO_DATA)
+
+    async def _log_in(self, account: str, options: dict[str, Any]) -> Bot:
+        options = {"data": self._inputs.data if self._inputs.triggers else None, **options}
+        session = temporary_bot(self._access_now, account, **self._traced(account, options))
+        bot = await self._stack.enter_async_context(session)
+        self._logins[bot] = (account, options)
+        return await self._welcome(bot)
+
+    def _traced(self, account: str, options: dict[str, Any]) -> dict[str, Any]:
+        self._sessions[account] += 1
+        number = self._sessions[account]
+        trace = Trace(account if number == 1 else f"{account}-login{number}", options)
+        self._traces.append(trace)
+        return trace.options
+
+    async def _welcome(self, bot: Bot) -> Bot:
+        self._bots.append(bot)
+        if not self._facts.has_asked and self._access.core is None:
+            await self._learn_core(bot)
+        return bot
+
+    async def _learn_core(self, bot: Bot) -> None:
+        self._facts.core = await bot.gm.core()
+        self._facts.has_asked = True
+
+
+async def all_of(steps: Iterable[Awaitable[T]]) -> list[T]:
+    """As `gather`, but none is still running when the first failure is raised."""
+    results = await asyncio.gather(*steps, return_exceptions=True)
+    for result in results:
+        if isinstance(result, BaseException):
+            raise result
+    return [result for result in results if not isinstance(result, BaseException)]

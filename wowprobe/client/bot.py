@@ -3,9 +3,12 @@
 import inspect
 import math
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
+from wowprobe.client.assertions.absence import absence
+from wowprobe.client.assertions.watch import check_seconds
 from wowprobe.client.characters import CharacterScreen
 from wowprobe.client.events import Event, LoggedOut
 from wowprobe.client.gm import Gm
@@ -215,6 +218,13 @@ class Bot:
         """`async with` this around an action. Leaving the block waits for such an event."""
         _check_kinds(kinds)
         return Expectation(self._session, kinds, where, timeout)
+
+    def expect_no(
+        self, *kinds: type[E], where: Callable[[E], object] | None = None, seconds: float = 1.0
+    ) -> AbstractAsyncContextManager[None]:
+        """`async with` this: no such event comes during the block, nor for `seconds` after it."""
+        _check_kinds(kinds)
+        return absence(self._world, kinds, where, check_seconds(seconds, "seconds"))
 
     @overload
     def events(self, *, timeout: float = ...) -> Feed[Event]: ...

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from typing import Literal
 
 from wowprobe.client.bot import Bot
 from wowprobe.client.events import Event
@@ -17,7 +18,9 @@ from wowprobe.client.world.npcs.menus import Menu
 from wowprobe.client.world.npcs.taxis import Taxis
 from wowprobe.client.world.objects.kinds import WorldObject
 from wowprobe.client.world.objects.sight import Target
+from wowprobe.client.world.objects.templates import Key
 from wowprobe.cores import Core
+from wowprobe.errors import ActionError, RefusedError
 from wowprobe.position import Point, Position
 from wowprobe.triggers.latch import ExitLatch
 
@@ -122,6 +125,19 @@ class Controls:
     async def click(self, npc: Target) -> Menu:
         """As `npcs.gossip`, with no wait for what the click may have changed."""
         return await self._bot.npcs._click(npc, settles=False)
+
+    async def server_has(self, key: Key | tuple[Literal["spell"], int]) -> bool:
+        """No query tells of a spell, so the bot learns it."""
+        if key[0] == "spell":
+            try:
+                await self._bot.gm.learn(key[1])
+            except ActionError as error:
+                if isinstance(error, RefusedError) and self.gm.is_unavailable(error):
+                    raise
+                return False
+            return True
+        await self._world.names.fetch([key])
+        return self._world.names.get(key) is not None
 
     async def round_trip(self) -> None:
         """Through the server's tick. A ping would show only its network thread."""

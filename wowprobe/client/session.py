@@ -137,6 +137,7 @@ class Session:
         instead: Iterable[str] | None = None,
     ) -> T:
         """The future's result, unless the deadline or the end of the session comes first."""
+        __tracebackhide__ = True
         if future.done():
             return future.result()
         self.check_open()

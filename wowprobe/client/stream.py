@@ -87,6 +87,7 @@ class Expectation(Generic[T]):
     async def __aexit__(
         self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
     ) -> None:
+        __tracebackhide__ = True  # pytest shows the test's own line
         try:
             if kind is None:
                 what = " or ".join(kind.__name__ for kind in self._kinds)

@@ -7,6 +7,7 @@ from typing import Any
 
 from wowprobe.client.bot import Bot
 from wowprobe.client.characters import temporary_name
+from wowprobe.client.gm.spawns import Spawn
 from wowprobe.client.login import TIMEOUT, character_screen, login
 from wowprobe.config.settings import Settings
 from wowprobe.errors import IgnoredError, LoginRefusedError, RefusedError, WowprobeError
@@ -70,10 +71,55 @@ async def temporary_bot(access: Access, account: str, **options: Any) -> AsyncIt
                 f" {account}. Delete that character, or use another account.",
                 permanent=False,
             )
+    async with _dismissed_afterwards(access, account, [], options) as bot:
+        yield bot
+
+
+@asynccontextmanager
+async def logged_in_again(
+    former: Bot, access: Access, account: str, **options: Any
+) -> AsyncIterator[Bot]:
+    """The character of a temporary bot, in a new session. Its spawns stay until that ends."""
+    spawned = former.gm._spawned[:]
+    former.gm._spawned.clear()
+    try:
+        if former.online:
+            await former.logout()
+    except BaseException:
+        former.gm._spawned.extend(spawned)
+        raise
+    former._session.close()
+    former._session.left = True
+    options = {**access.options, **options}
+    async with _dismissed_afterwards(access, account, spawned, options) as bot:
+        yield bot
+
+
+@asynccontextmanager
+async def _dismissed_afterwards(
+    access: Access, account: str, spawned: list[Spawn], options: dict[str, Any]
+) -> AsyncIterator[Bot]:
+    who, name = (access.server, account, access.password), temporary_name(account)
     async with login(*who, character=name, **options) as bot:
+        bot.gm._spawned.extend(spawned)
         try:
             yield bot
         finally:
+            if bot._session.error is None:
+                await _dismiss(bot, account)
+            elif bot.gm._spawned:
+                await _return_for_spawns(bot, access, account)
+            elif not bot._session.left:
+                _warn_of_leftover(bot, account)
+
+
+async def _return_for_spawns(former: Bot, access: Access, account: str) -> None:
+    """After a kick or a lost connection. If this fails too, `login` names what is left."""
+    who = (access.server, account, access.password)
+    with suppress(WowprobeError):
+        async with login(*who, character=former.me.name, data=NO_DATA, **access.options) as bot:
+            bot.gm._spawned.extend(former.gm._spawned)
+            former.gm._spawned.clear()
             await _dismiss(bot, account)
 
 
@@ -96,6 +142,10 @@ async def _dismiss(bot: Bot, account: str) -> None:
         if not bot.online or await _log_out(bot, wait=False):
             await bot.characters.delete(bot.me.name)
             return
+    _warn_of_leftover(bot, account)
+
+
+def _warn_of_leftover(bot: Bot, account: str) -> None:
     log.warning("A character is left for the next run to delete", account=account, name=bot.me.name)
 
 

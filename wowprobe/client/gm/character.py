@@ -137,6 +137,11 @@ class Character(Console):
             raise UnsupportedError("No GM command of this core makes a player unkillable.")
         await self._on_self(command.format(switch=switch(on)))
 
+    async def _make_ordinary(self) -> None:
+        """A GM's new character may start in GM mode, and on vmangos is unkillable."""
+        command = (await self._own_commands()).unkillable
+        await self._run(self._mode(False), *([command.format(switch="off")] if command else []))
+
     async def _learn_skill(self, skill: int) -> None:
         commands = await self._own_commands()
         if commands.set_skill_teaches:
