@@ -1,3 +1,4 @@
+import re
 import shlex
 
 import pytest
@@ -18,6 +19,8 @@ def test_a_failure_exits_1_with_every_report_and_a_command_that_repeats_it(usual
     assert good["landed"] == {"map": 1, "x": 9946.25, "y": 2612.97, "z": 1316.49}
     assert (bad["outcome"], bad["landed"], bad["cause"]) == ("silent", None, "volume-drift")
     assert all("volume-drift" in (tmp_path / name).read_text() for name in files[1::2])
+    (link,) = re.findall(r'href="(.*?)"', (tmp_path / "h.html").read_text("utf-8"))
+    assert (link, (tmp_path / link).is_file()) == ("h-traces/1-90005-enter.html", True)
     assert wowprobe("replay", bad["recording"]).code == 0
     again = wowprobe(*shlex.split(bad["rerun"])[1:], password="sandbox")
     assert again.code == 1

@@ -153,6 +153,8 @@ class Run:
                 self._journal.add(result)
             on_result(result)
 
+        if folder and self.kind.name != "portals":  # two kinds may share an id and a case
+            folder = Path(folder) / self.kind.name
         if self._journal:
             self._journal.start(self._done)
         self._sweep = Sweep(

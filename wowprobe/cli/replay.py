@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wowprobe.cli import output
+from wowprobe.cli.inputs import check_outputs
 from wowprobe.cli.options import DATA, AllEvents, Json, with_settings
 
 if TYPE_CHECKING:
@@ -16,10 +17,15 @@ if TYPE_CHECKING:
 @with_settings(*DATA)
 def replay(
     settings: "Settings",
+    ctx: typer.Context,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="What --record wrote.")],
     messages: Annotated[
         bool, typer.Option("--messages", help="Also print each message, with its fields.")
     ] = False,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="PAGE", help="Write a page with a timeline and a map instead."),
+    ] = None,
     all_events: AllEvents = False,
     json: Json = False,
 ) -> None:
@@ -28,6 +34,14 @@ def replay(
     from wowprobe.client.events import Event
     from wowprobe.client.replay import Replay
 
+    if html:
+        from wowprobe.files import write_atomically
+        from wowprobe.report.trace import trace_page
+
+        check_outputs(ctx, settings, [html], [file])
+        write_atomically(html, run(trace_page(file, data=settings.data, build=settings.build)))
+        output.line(f"Wrote {html}. Open it in a browser.", err=True)
+        return
     recording = Replay(file, data=settings.data, build=settings.build)
     show = event_printer(json=json, everything=all_events)
 

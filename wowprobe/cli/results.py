@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 from wowprobe.cli import output
+from wowprobe.files import write_atomically
 
 if TYPE_CHECKING:
     from wowprobe.sweeping.model import Report, Result
@@ -127,14 +128,10 @@ def deliver(
     files: Files,
     print_it: Callable[[], object],
     save_baseline: Callable[[], str | None] = lambda: None,
+    data: str | None = None,
 ) -> None:
     """Each file on its own, and then the terminal: what fails costs none of the others."""
-    from wowprobe.files import write_atomically
-    from wowprobe.report import pages
-    from wowprobe.report.junit import junit
-
-    def write(path: Path, render: Callable[["Report"], str | bytes]) -> None:
-        write_atomically(path, render(report))
+    notes: list[str] = []
 
     def save() -> None:
         notes.extend(filter(None, [save_baseline()]))
@@ -144,12 +141,15 @@ def deliver(
         for note in notes:
             output.line(note, err=True)
 
-    notes: list[str] = []
+    steps: list[Callable[[], None]] = [save]
+    if files.junit:
+        steps.append(partial(_write_junit, report, files.junit))
+    if files.markdown:
+        steps.append(partial(_write_markdown, report, files.markdown))
+    if files.html:
+        steps.append(partial(_write_html, report, files.html, data))
     failures: list[Exception] = []
-    renderers: list[Callable[[Report], str | bytes]] = [junit, pages.markdown, pages.html]
-    writes = [partial(write, p, render) for p, render in zip(files, renderers, strict=True) if p]
-    steps: list[Callable[[], None]] = [save, *writes, say]
-    for step in steps:
+    for step in [*steps, say]:
         try:
             step()
         except Exception as error:  # also a fault of ours, which is raised below
@@ -158,3 +158,25 @@ def deliver(
         output.error(str(failure))
     if failures:
         raise failures[-1]
+
+
+def _write_junit(report: "Report", path: Path) -> None:
+    from wowprobe.report.junit import junit
+
+    write_atomically(path, junit(report))
+
+
+def _write_markdown(report: "Report", path: Path) -> None:
+    from wowprobe.report import pages
+
+    write_atomically(path, pages.markdown(report))
+
+
+def _write_html(report: "Report", path: Path, data: str | None) -> None:
+    from wowprobe.cli.running import run
+    from wowprobe.report import pages
+    from wowprobe.report.trace import write_traces
+
+    write_atomically(path, pages.html(report))  # traces take time, and Ctrl-C may come
+    if path.is_file() and (links := run(write_traces(report, path, data))):
+        write_atomically(path, pages.html(report, links))

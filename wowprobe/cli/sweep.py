@@ -118,7 +118,7 @@ def _sweep(
             interrupted = True
     report = work.report()
     reports = results.Files(junit, markdown, html)
-    results.deliver(report, reports, print_it, lambda: work.save_baseline(report))
+    results.deliver(report, reports, print_it, lambda: work.save_baseline(report), settings.data)
     if report.stopped and not interrupted:
         raise ServerError(report.stopped)
     raise typer.Exit(INTERRUPTED if interrupted else report.exit_code(strict=strict))

@@ -52,6 +52,7 @@ class Bot:
         self._world, self._session, self._keepalive = world, world.session, keepalive
         self.characters = characters
         """The account's character screen. A server answers it only after `logout`."""
+        self._session.log_calls(self, "bot")
         self.me = world.me
         self.chat = world.chat
         self.objects = world.objects

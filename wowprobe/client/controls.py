@@ -31,10 +31,14 @@ TRAVEL_MESSAGES = frozenset(name for name, _ in Travel._handlers)
 class Controls:
     """It holds no state, so make one wherever it is needed."""
 
-    __slots__ = ("_bot", "_session", "_world")
-
     def __init__(self, bot: Bot) -> None:
         self._bot, self._world, self._session = bot, bot._world, bot._session
+        self._session.log_calls(self, "bot")
+
+    def heading(self, text: str) -> None:
+        """Mark in the recording that a check or a test starts here."""
+        if self._session.actions is not None:
+            self._session.actions.heading(text)
 
     @property
     def gm(self) -> SweepGm:

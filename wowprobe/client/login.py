@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from weakref import WeakSet, WeakValueDictionary
 
+from wowprobe.client.action_log import ActionLog
 from wowprobe.client.bot import Bot
 from wowprobe.client.characters import CharacterScreen, choose_character, looks
 from wowprobe.client.events import Event
@@ -110,6 +111,7 @@ async def login(
         if record is not None:
             write = record if callable(record) else stack.enter_context(recording_file(record))
             recorder = Recorder(write, game, server=str(address), account=account)
+            session.actions = ActionLog(recorder.action)
         connection = _connected(session, address, account, password, realm, recorder)
         keepalive = await stack.enter_async_context(connection)
         screen = CharacterScreen(session)

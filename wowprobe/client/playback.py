@@ -25,12 +25,28 @@ class _About(msgspec.Struct):
     format: int = FORMAT
 
 
+_Time = Annotated[float, msgspec.Meta(ge=0, le=1e12)]
+
+
+class Action(msgspec.Struct, frozen=True):
+    """A heading, a script's call, or the end of the call with the same `id`."""
+
+    t_ms: _Time
+    heading: str | None = None
+    id: int = 0
+    call: str | None = None
+    line: str = ""
+    result: str | None = None
+    error: str | None = None
+
+
 class _Line(msgspec.Struct):
-    t_ms: Annotated[float, msgspec.Meta(ge=0, le=1e12)]
+    t_ms: _Time
     conn: Literal["logon", "world"]
     dir: Way
     opcode: Annotated[int, msgspec.Meta(ge=0, le=0xFFFFFFFF)]
     body_hex: str
+    actions: tuple[Action, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +60,8 @@ class Recorded:
     body: bytes
     layout: Message | None
     name: str
+    actions: tuple[Action, ...] = ()
+    """What the script did since the message before."""
 
     @property
     def fields(self) -> Any:
@@ -91,7 +109,9 @@ def read_recording(path: StrPath, fallback: Build) -> tuple[Build, list[Recorded
         codec = codecs[row.conn]
         side = codec.client if row.dir == "c2s" else codec.server
         layout, name = side.by_opcode.get(row.opcode), side.name_of(row.opcode)
-        messages.append(Recorded(row.t_ms, row.conn, row.dir, row.opcode, body, layout, name))
+        messages.append(
+            Recorded(row.t_ms, row.conn, row.dir, row.opcode, body, layout, name, row.actions)
+        )
     return build, messages
 
 

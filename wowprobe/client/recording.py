@@ -22,6 +22,8 @@ FORMAT = 1
 
 Way = Literal["c2s", "s2c"]
 
+_MOST_ACTIONS = 1000
+"""Between two messages. A script that polls in a loop would make any number."""
 _PROOFS = {PROOF: "proof", "CMSG_AUTH_SESSION": "digest"}
 _CHAT = ("CMSG_MESSAGECHAT", "SMSG_MESSAGECHAT", "SMSG_GM_MESSAGECHAT")
 """A server repeats a command as speech if the account may not use it."""
@@ -37,6 +39,15 @@ class Recorder:
         self._start = time.monotonic()
         started = datetime.now(UTC).isoformat(timespec="seconds")
         self._head = {"format": FORMAT, **about, "build": build.number, "started": started}
+        self._actions: list[dict[str, Any]] = []
+
+    def action(self, **entry: Any) -> None:
+        """It goes on the next message's line, so that each line after the first is a message."""
+        if len(self._actions) < _MOST_ACTIONS:
+            self._actions.append({"t_ms": self._now(), **entry})
+
+    def _now(self) -> float:
+        return round((time.monotonic() - self._start) * 1000, 1)
 
     def logon(self, way: Way, message: Message, body: bytes) -> None:
         header = bytes([message.opcode])
@@ -57,14 +68,16 @@ class Recorder:
         if self._head:  # only now, so that a login that never connects writes nothing
             self._line(**self._head, headers="plain")
             self._head = {}
+        actions, self._actions = self._actions, []
         self._line(
-            t_ms=round((time.monotonic() - self._start) * 1000, 1),
+            t_ms=self._now(),
             conn=conn,
             dir=way,
             opcode=opcode,
             name=name,
             wire_header_hex=header.hex(),
             body_hex=body.hex(),
+            **({"actions": actions} if actions else {}),
         )
 
     def _line(self, **values: Any) -> None:

@@ -9,6 +9,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from wowprobe.client.action_log import ActionLog
 from wowprobe.client.events import Disconnected, Event
 from wowprobe.client.stream import Listeners, settle
 from wowprobe.cores import get_core
@@ -58,6 +59,8 @@ class Session:
         """By message name. Each gets the decoded fields, after the subjects have."""
         self.listeners = Listeners()
         """By class of event, or RawMessage."""
+        self.actions: ActionLog | None = None
+        """For a session that is being recorded."""
         self.on_close: list[Callable[[], object]] = []
         self.error: ServerError | None = None
         """Why the session is over, once it is."""
@@ -125,6 +128,11 @@ class Session:
         self.check_open()
         message = self.codec.client[name]
         self.write(message.opcode, message.encode(**fields))
+
+    def log_calls(self, part: object, name: str | Callable[[], str]) -> None:
+        """If the session is being recorded, so are the calls that a script makes of this part."""
+        if self.actions is not None:
+            self.actions.follow(part, name)
 
     def emit(self, event: Event) -> None:
         self.listeners.publish(event)

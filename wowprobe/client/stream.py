@@ -1,12 +1,15 @@
 """One stream of events for each session, and the ways to listen to it."""
 
 import asyncio
+import sys
 import weakref
 from collections import deque
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
+from wowprobe.client.action_log import script_line
 from wowprobe.client.events import Event, LoggedOut
 from wowprobe.log import log
 
@@ -91,9 +94,16 @@ class Expectation(Generic[T]):
         try:
             if kind is None:
                 what = " or ".join(kind.__name__ for kind in self._kinds)
-                self.value = await self._session.wait(self._came, what, self._timeout, self._others)
+                with self._logged(what, script_line(sys._getframe(1))) as results:
+                    wait = self._session.wait(self._came, what, self._timeout, self._others)
+                    self.value = await wait
+                    results.append(self.value)
         finally:
             _stop_all(self._stops)
+
+    def _logged(self, what: str, line: str) -> AbstractContextManager[list[object]]:
+        actions = self._session.actions
+        return actions.doing(f"bot.expect({what})", line) if actions else nullcontext([])
 
     def _offer(self, item: Any) -> None:
         if self._came.done():

@@ -1,5 +1,6 @@
 """A sweep's report as Markdown, and as one self-contained HTML page."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
@@ -16,7 +17,7 @@ _MOST_EXPLAINED = 100
 
 
 @cache
-def _templates() -> Environment:
+def templates() -> Environment:
     templates = Environment(
         loader=PackageLoader("wowprobe.report"),
         autoescape=select_autoescape(),
@@ -30,16 +31,18 @@ def _templates() -> Environment:
 
 
 def markdown(report: Report) -> str:
-    return _templates().get_template("report.md").render(report=report, most=_MOST_EXPLAINED)
+    return templates().get_template("report.md").render(report=report, most=_MOST_EXPLAINED)
 
 
-def html(report: Report) -> str:
+def html(report: Report, traces: Mapping[str, str] | None = None) -> str:
+    """`traces` has the link to the trace of each recording that has one."""
     return (
-        _templates()
+        templates()
         .get_template("report.html")
         .render(
             report=report,
             most=_MOST_DRAWN,
+            traces=traces or {},
             groups=overview.groups(report),
             maps=overview.maps(report),
         )

@@ -188,6 +188,7 @@ class Sweep(Generic[C]):
             if lost is not None:
                 self._suspects = []  # the server is there
             self._under_way[crew[0]] = check
+            crew[0].controls.heading(self._kind.label(check))
             try:
                 outcome = await self._judge(check, crew)
                 break

@@ -51,6 +51,7 @@ class Console:
         self._bot, self._world, self._session = bot, bot._world, bot._session
         self._selecting = asyncio.Lock()
         self._has_asked = False
+        self._session.log_calls(self, "gm")
 
     async def core(self) -> str | None:
         """The emulator's name, as `login` was told it or the server says. None if it is unknown."""

@@ -53,6 +53,11 @@ class Subject:
     def __init__(self, world: "World") -> None:
         self._world = world
         self._session = world.session
+        self._session.log_calls(self, self._label)
+
+    def _label(self) -> str:
+        parts = vars(self._world).items()
+        return next((name for name, part in parts if part is self), type(self).__name__.lower())
 
     def _announce(self, name: str, value: object) -> None:
         """Call the methods that `handles` marks with this name, as for a message."""

@@ -9,6 +9,8 @@ from wowprobe.errors import ProtocolError
 
 Pose = tuple[float, ...]
 """x, y, z and facing."""
+Course = tuple[Sequence[tuple[float, ...]], float, float, bool]
+"""The points, the start, the duration, and whether it goes round."""
 
 
 class Path:
@@ -28,6 +30,10 @@ class Path:
             raise ProtocolError("A spline has a point that is not finite.")
         self._points = [*points, points[0]] if cyclic else points
         self._start, self._duration, self._cyclic, self._facing = start, duration, cyclic, facing
+
+    @property
+    def course(self) -> Course:
+        return self._points, self._start, self._duration, self._cyclic
 
     def is_over(self, now: float) -> bool:
         return not self._cyclic and now >= self._start + self._duration

@@ -1,0 +1,92 @@
+"""A recording as one self-contained page: a timeline, and a map of the chosen moment."""
+
+import base64
+import gzip
+import hashlib
+from importlib.resources import files
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import msgspec
+
+from wowprobe.client.events import jsonable
+from wowprobe.client.footage import Footage, Track
+from wowprobe.client.replay import Replay
+from wowprobe.errors import WowprobeError
+from wowprobe.files import StrPath, write_atomically
+from wowprobe.log import log
+from wowprobe.report.pages import templates
+from wowprobe.report.plot_scene import outline
+from wowprobe.report.trace_rows import Timeline
+from wowprobe.sweeping.model import Report
+from wowprobe.text import printable
+from wowprobe.triggers.table import TriggerTable
+
+MOST_TRACES = 50
+"""Beside one report. Each takes up to a second."""
+_AROUND = 200.0
+"""Yards from the bot's way within which volumes are drawn."""
+
+
+async def trace_page(
+    recording: StrPath, *, data: StrPath | None = None, build: int | str = 5875
+) -> str:
+    replay = Replay(recording, data=data, build=build)
+    timeline = Timeline(replay)
+    await timeline.read()
+    footage = timeline.footage
+    content = {
+        "rows": timeline.rows,
+        "bot": _track(footage.own),
+        "others": [_track(track) for track in footage.others],
+        "volumes": _volumes(footage, replay._data.triggers if replay._data else None),
+    }
+    # Packed, the page is a tenth the size, and no text of the server's stands in its markup.
+    packed = gzip.compress(msgspec.json.encode(content), compresslevel=6, mtime=0)
+    folder = files(__package__) / "templates"
+    script = "\n".join((folder / name).read_text("utf-8") for name in ("trace_map.js", "trace.js"))
+    return (
+        templates()
+        .get_template("trace.html")
+        .render(
+            name=Path(recording).name,
+            character=footage.own.name,
+            build=replay._build,
+            content=base64.b64encode(packed).decode(),
+            script=script,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+    )
+
+
+async def write_traces(report: Report, page: Path, data: StrPath | None) -> dict[str, str]:
+    """Those of the first faults, in a folder beside the page. Returns each recording's link."""
+    folder, links = page.with_name(f"{page.stem}-traces"), dict[str, str]()
+    recordings = (fault[0].recording for fault in report.faults)
+    for recording in islice((r for r in recordings if r and Path(r).is_file()), MOST_TRACES):
+        name = f"{len(links) + 1}-{Path(recording).stem}.html"
+        try:
+            write_atomically(folder / name, await trace_page(recording, data=data))
+        except WowprobeError as error:
+            log.warning("A trace was not written", reason=str(error))
+        else:
+            links[recording] = quote(f"{folder.name}/{name}", errors="surrogateescape")
+    return links
+
+
+def _track(track: Track) -> dict[str, Any]:
+    name = printable(track.name or f"{track.kind} {track.entry or ''}".strip())
+    about = {"guid": f"0x{track.guid:X}", "kind": track.kind, "entry": track.entry, "name": name}
+    return {**about, "until": track.until, "frames": jsonable(track.frames)}
+
+
+def _volumes(footage: Footage, triggers: TriggerTable | None) -> list[dict[str, Any]]:
+    cells = {(f.map, f.x // _AROUND, f.y // _AROUND) for f in footage.own.frames}
+    near = {(m, x + dx, y + dy) for m, x, y in cells for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
+    return [
+        {"id": row.id, "map": row.map, "outline": jsonable(outline(row))}
+        for row in triggers or ()
+        if (row.map, row.x // _AROUND, row.y // _AROUND) in near
+    ]
