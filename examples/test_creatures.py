@@ -57,3 +57,14 @@ async def test_a_corpse_sparkles_for_its_killer_and_not_for_a_stranger(player):
     await killer.gm.kill(wolf)
     await expect(wolf).to_have(is_lootable=True)
     await expect(seen, throughout=1).to_have(is_alive=False, is_lootable=False)
+
+
+async def test_a_creature_turns_to_whoever_hurts_it_most(party):
+    tank, rival = await party(2, level=10)
+    wolf = await tank.gm.spawn(YOUNG_WOLF)
+    await tank.gm.damage(wolf, 2)
+    await expect(wolf).to_target(tank)
+
+    await rival.gm.damage(wolf, 10)
+    await expect(wolf).to_target(rival)
+    assert list(await tank.gm.threat(wolf)) == [rival.me.guid, tank.me.guid]

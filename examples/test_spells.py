@@ -15,7 +15,7 @@ async def test_fireball_costs_mana_and_hurts(player):
     mage = await player("mage", level=10)
     wolf = await mage.gm.spawn(YOUNG_WOLF)
     async with expect(mage).to_lose("power"), expect(wolf).to_lose("health"):
-        while not (await mage.spells.cast(FIREBALL, wolf)).hits:  # one in a hundred misses
+        while not (await mage.spells.cast(FIREBALL, wolf, wait=True)).hits:  # it may miss
             pass
 
 
@@ -50,3 +50,13 @@ async def test_others_see_a_buff_end_at_death(player):
 
     await mage.gm.die()
     await expect(seen).not_to_have_aura(FROST_ARMOR)
+
+
+async def test_frost_armor_adds_armor_while_it_lasts(player):
+    mage = await player("mage")
+    bare = mage.me.stats.armor
+    async with expect(mage).to_gain("stats.armor"):
+        await mage.spells.cast(FROST_ARMOR)
+
+    await mage.spells.cancel_aura(FROST_ARMOR)
+    await expect(mage).to_have(stats=lambda stats: stats.armor == bare)

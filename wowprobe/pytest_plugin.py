@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from wowprobe.checks.players import Players
     from wowprobe.checks.testbed import Facts, Testbed
     from wowprobe.client.bot import Bot
+    from wowprobe.client.route_tables import RouteTables
     from wowprobe.config.settings import Settings
     from wowprobe.position import Position
 
@@ -112,12 +113,21 @@ def _wow_facts() -> "Facts":
     return Facts()
 
 
+@pytest.fixture(scope="session")
+def _wow_tables(_wow_inputs: "tuple[Settings, Inputs]") -> "RouteTables | None":
+    """For the bots' journeys. They are read at the first one."""
+    from wowprobe.client.route_tables import RouteTables
+
+    return RouteTables.from_settings(_wow_inputs[0])
+
+
 @_async_fixture
 async def _wow_testbed(
     request: pytest.FixtureRequest,
     pytestconfig: pytest.Config,
     _wow_inputs: "tuple[Settings, Inputs]",
     _wow_facts: "Facts",
+    _wow_tables: "RouteTables | None",
 ) -> "AsyncIterator[Testbed]":
     from wowprobe.checks.inputs import Inputs
     from wowprobe.checks.testbed import Testbed
@@ -150,6 +160,7 @@ async def _wow_testbed(
             is_sandbox=is_sandbox,
             most=None if worker is None or is_sandbox else _ACCOUNTS_PER_WORKER,
             facts=_wow_facts,
+            tables=_wow_tables,
             recordings=_recordings(pytestconfig) / folder_name(request.node.nodeid),
         )
         request.node.stash[_KEEP_TRACES] = lambda: testbed.keep_traces(settings.data)

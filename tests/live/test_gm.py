@@ -9,6 +9,7 @@ import wowprobe
 from tests.support import live
 from tests.support.live import GM, newcomer
 from wowprobe import Position
+from wowprobe.client.temporary import NO_DATA, Access, temporary_bot
 from wowprobe.serverdb.mysql import connect, parse_url
 
 pytestmark = live.BRIEF
@@ -163,6 +164,17 @@ async def test_spawns_are_removed_from_afar_when_the_script_fails(bot):
     await bot.barrier()
     assert bot.objects.nearby(radius=100) == []
     assert (count_rows("creature"), count_rows("gameobject")) == (0, 0)
+
+
+async def test_what_a_kicked_bot_has_spawned_is_removed(bot):
+    access = Access(live.SERVER, live.PASSWORD, live.BUILD)
+    async with temporary_bot(access, f"{GM}2", data=NO_DATA) as other:
+        await other.gm.go_to(bot)
+        await other.gm.spawn(DANIL)
+        seen = await bot.objects.find("creature", entry=DANIL)
+        async with other.expect(wowprobe.Disconnected):
+            await bot.command(f".kick {other.me.name}")
+    await wowprobe.expect(seen).to_be_gone()
 
 
 async def test_two_bots_that_spawn_on_one_spot_each_get_their_own(bot):

@@ -15,6 +15,7 @@ from wowprobe.checks.traces import Trace
 from wowprobe.client.assertions.state import never_awaited
 from wowprobe.client.bot import Bot
 from wowprobe.client.controls import Controls
+from wowprobe.client.route_tables import RouteTables
 from wowprobe.client.temporary import NO_DATA, Access, logged_in_again, temporary_bot
 from wowprobe.config.allow import KnownFault
 from wowprobe.config.daemon import MAX_BOTS
@@ -57,6 +58,7 @@ class Testbed:
         most: int | None = None,
         facts: Facts | None = None,
         recordings: Path | None = None,
+        tables: RouteTables | None = None,
     ) -> None:
         self.build = get_build(access.build)
         self._stack, self._access, self._inputs = stack, access, inputs
@@ -66,7 +68,7 @@ class Testbed:
         self._bots: list[Bot] = []
         self._logins: dict[Bot, tuple[str, dict[str, Any]]] = {}
         self._for_checks: list[str] = []
-        self._recordings = recordings
+        self._recordings, self._tables = recordings, tables
         self._traces: list[Trace] = []
         self._sessions: Counter[str] = Counter()
 
@@ -200,7 +202,8 @@ class Testbed:
         return temporary_bot(self._access_now, self._first_account, data=NO_DATA)
 
     async def _log_in(self, account: str, options: dict[str, Any]) -> Bot:
-        options = {"data": self._inputs.data if self._inputs.triggers else None, **options}
+        data = self._inputs.data if self._inputs.triggers else None
+        options = {"data": data, "tables": self._tables, **options}
         session = temporary_bot(self._access_now, account, **self._traced(account, options))
         bot = await self._stack.enter_async_context(session)
         self._logins[bot] = (account, options)

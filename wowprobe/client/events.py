@@ -9,6 +9,8 @@ from typing import Any, ClassVar, Literal
 from wowprobe.position import Position
 from wowprobe.protocol.guid import Guid
 
+_LONGEST = 200
+
 
 @dataclass(frozen=True)
 class Event:
@@ -27,6 +29,17 @@ class Event:
         values = {field.name: jsonable(getattr(self, field.name)) for field in fields(self)}
         place = values.pop("position", None) or {}
         return {"event": self.event, **values, **place}
+
+
+def in_short(event: Event) -> str:
+    """For a failure's message: without the fields that have their default."""
+    values = [(field, getattr(event, field.name)) for field in fields(event) if field.repr]
+    shown = (
+        f"{field.name}={value if isinstance(value, Position) else repr(value)}"
+        for field, value in values
+        if value != field.default
+    )
+    return f"{type(event).__name__}({', '.join(shown)})"[:_LONGEST]
 
 
 def jsonable(value: Any) -> Any:

@@ -10,7 +10,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from wowprobe.client.action_log import script_line
-from wowprobe.client.events import Event, LoggedOut
+from wowprobe.client.events import Event, LoggedOut, in_short
 from wowprobe.log import log
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ class Expectation(Generic[T]):
             if isinstance(item, self._kinds) and (self._where is None or self._where(item)):
                 self._came.set_result(item)
             else:
-                self._others.append(repr(item))
+                self._others.append(in_short(item) if isinstance(item, Event) else repr(item))
         except Exception as error:  # the user's own test failed: the waiter should see that
             self._came.set_exception(error)
 

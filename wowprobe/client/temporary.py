@@ -1,13 +1,13 @@
 """A character that exists only for one run, so that a user's own characters are never touched."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from wowprobe.client.bot import Bot
 from wowprobe.client.characters import temporary_name
-from wowprobe.client.gm.spawns import Spawn
+from wowprobe.client.gm.spawns import Made
 from wowprobe.client.login import TIMEOUT, character_screen, login
 from wowprobe.config.settings import Settings
 from wowprobe.errors import IgnoredError, LoginRefusedError, RefusedError, WowprobeError
@@ -79,35 +79,41 @@ async def temporary_bot(access: Access, account: str, **options: Any) -> AsyncIt
 async def logged_in_again(
     former: Bot, access: Access, account: str, **options: Any
 ) -> AsyncIterator[Bot]:
-    """The character of a temporary bot, in a new session. Its spawns stay until that ends."""
-    spawned = former.gm._spawned[:]
-    former.gm._spawned.clear()
+    """The character of a temporary bot, in a new session. What it made stays until that ends."""
+    made = former.gm._hand_over()
     try:
         if former.online:
             await former.logout()
     except BaseException:
-        former.gm._spawned.extend(spawned)
+        former.gm._take_over(made)
         raise
     former._session.close()
     former._session.left = True
     options = {**access.options, **options}
-    async with _dismissed_afterwards(access, account, spawned, options) as bot:
+    async with AsyncExitStack() as stack:
+        try:
+            bot = await stack.enter_async_context(
+                _dismissed_afterwards(access, account, made, options)
+            )
+        except BaseException:
+            former.gm._take_over(made)  # its own clean-up comes back for them
+            raise
         yield bot
 
 
 @asynccontextmanager
 async def _dismissed_afterwards(
-    access: Access, account: str, spawned: list[Spawn], options: dict[str, Any]
+    access: Access, account: str, made: Made, options: dict[str, Any]
 ) -> AsyncIterator[Bot]:
     who, name = (access.server, account, access.password), temporary_name(account)
     async with login(*who, character=name, **options) as bot:
-        bot.gm._spawned.extend(spawned)
+        bot.gm._take_over(made)
         try:
             yield bot
         finally:
             if bot._session.error is None:
                 await _dismiss(bot, account)
-            elif bot.gm._spawned:
+            elif any(bot.gm._made):
                 await _return_for_spawns(bot, access, account)
             elif not bot._session.left:
                 _warn_of_leftover(bot, account)
@@ -118,8 +124,7 @@ async def _return_for_spawns(former: Bot, access: Access, account: str) -> None:
     who = (access.server, account, access.password)
     with suppress(WowprobeError):
         async with login(*who, character=former.me.name, data=NO_DATA, **access.options) as bot:
-            bot.gm._spawned.extend(former.gm._spawned)
-            former.gm._spawned.clear()
+            bot.gm._take_over(former.gm._hand_over())
             await _dismiss(bot, account)
 
 

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.assertions.watch import Watch
-from wowprobe.client.events import Event
+from wowprobe.client.events import Event, in_short
 
 if TYPE_CHECKING:
     from wowprobe.client.world import World
@@ -44,4 +44,7 @@ async def absence(
         raise errors[0]
     if came:
         what = " or ".join(kind.__name__ for kind in kinds)
-        raise watch.failure(f"Expected no {what}", repr(came[0]))
+        raise watch.failure(
+            f"Expected no {what}",
+            in_short(came[0]) if isinstance(came[0], Event) else repr(came[0]),
+        )

@@ -6,15 +6,13 @@ import math
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import fields
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
-from wowprobe.client.events import Event, Heard
+from wowprobe.client.events import Event, Heard, in_short
 from wowprobe.client.stream import settle
 from wowprobe.client.ticker import TICK
 from wowprobe.errors import ExpectationError, InputError
-from wowprobe.position import Position
 from wowprobe.text import printable
 
 if TYPE_CHECKING:
@@ -28,7 +26,7 @@ _CHANGES = (
     "SMSG_AURA_UPDATE_ALL",
     "SMSG_POWER_UPDATE",
 )
-_MOST_EVENTS, _LONGEST = 8, 200
+_MOST_EVENTS = 8
 
 
 def check_seconds(seconds: float, name: str) -> float:
@@ -62,16 +60,6 @@ class LastEvents:
             self.lines.pop()
         self._is_in_reply = is_reply
         self.lines.append((seconds, printable(f"  {seconds:5.1f} s  {in_short(event)}")))
-
-
-def in_short(event: Event) -> str:
-    values = [(field, getattr(event, field.name)) for field in fields(event) if field.repr]
-    shown = (
-        f"{field.name}={value if isinstance(value, Position) else repr(value)}"
-        for field, value in values
-        if value != field.default
-    )
-    return f"{type(event).__name__}({', '.join(shown)})"[:_LONGEST]
 
 
 class Watch:

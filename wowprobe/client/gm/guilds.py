@@ -1,7 +1,7 @@
 """Founding a guild without a charter, and ending it again."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wowprobe.client.gm.spawns import Spawns
 from wowprobe.client.requests import cannot
@@ -41,6 +41,10 @@ class Guilds(Spawns):
             await self._delete_guilds()
         except WowprobeError as error:
             log.warning("A guild is left on the server", guilds=self._founded, reason=str(error))
+
+    @property
+    def _made(self) -> tuple[list[Any], ...]:
+        return *super()._made, self._founded
 
     async def _delete_guilds(self) -> None:
         """Servers refuse to delete a character that leads one."""

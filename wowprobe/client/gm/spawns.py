@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakValueDictionary
 
 from wowprobe.client.gm.console import check_number
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from wowprobe.client.bot import Bot
 
 T = TypeVar("T", Creature, GameObject)
+Made = Sequence[list[Any]]
 
 _AT_THE_FEET, _NEAR = 5.0, 50.0
 """Yards."""
@@ -71,6 +72,22 @@ class Spawns(Places):
     async def clean_up(self) -> None:
         """Despawn all that this bot has spawned. Logging out does this too."""
         await self._remove_and_return(list(self._spawned))
+
+    @property
+    def _made(self) -> tuple[list[Any], ...]:
+        """What a logout removes."""
+        return (self._spawned,)
+
+    def _hand_over(self) -> Made:
+        """For a later session of the character to remove, after its `_take_over`."""
+        made = [list(each) for each in self._made]
+        for each in self._made:
+            each.clear()
+        return made
+
+    def _take_over(self, made: Made) -> None:
+        for own, more in zip(self._made, made, strict=False):
+            own.extend(more)
 
     async def _before_logout(self) -> None:
         """Never raises, so that it hides no failure of the script's own."""
