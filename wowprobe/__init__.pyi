@@ -149,6 +149,7 @@ from .dbc import load_triggers as load_triggers
 from .dbc.terrain import Terrain as Terrain
 from .dbc.terrain import load_terrain as load_terrain
 from .errors import ActionError as ActionError
+from .errors import BudgetError as BudgetError
 from .errors import DeadlineError as DeadlineError
 from .errors import DisconnectedError as DisconnectedError
 from .errors import ExpectationError as ExpectationError

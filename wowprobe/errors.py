@@ -70,6 +70,10 @@ class ProtocolError(ServerError):
     """The other side sent bytes that make no sense."""
 
 
+class BudgetError(ProtocolError):
+    """The server sent more than one session may take. That session ends, and no other."""
+
+
 class DeadlineError(ServerError, TimeoutError):
     """What was awaited did not come in time."""
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from wowprobe.client.assertions.watch import LastEvents
 from wowprobe.client.events import Event
+from wowprobe.client.recording import KeptLines
 from wowprobe.errors import WowprobeError
 from wowprobe.files import write_atomically
 from wowprobe.text import printable
@@ -30,7 +31,7 @@ class Trace:
         self.name = name
         self._now = asyncio.get_running_loop().time
         self._began = self._now()
-        self._traffic: list[str] = []
+        self._traffic = KeptLines()
         self._events = LastEvents(_LAST_EVENTS)
         self._record = options.get("record")
         self._listener: Callable[[Event], object] | None = options.get("on_event")
@@ -58,7 +59,7 @@ class Trace:
         return [*lines, printable(f"To see it all: {shlex.join(command)}")]
 
     def _on_line(self, line: str) -> None:
-        self._traffic.append(line)
+        self._traffic.add(line)
         if self._record is not None:
             self._record(line)
 

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from wowprobe.errors import ProtocolError
+from wowprobe.errors import BudgetError
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -18,5 +18,5 @@ class Capped(dict[K, V]):
 
     def __setitem__(self, key: K, value: V) -> None:
         if len(self) >= MAX_ENTRIES and key not in self:
-            raise ProtocolError(f"The server sent more than the limit of {MAX_ENTRIES:,} entries.")
+            raise BudgetError(f"A table has grown past the limit of {MAX_ENTRIES:,} entries.")
         super().__setitem__(key, value)

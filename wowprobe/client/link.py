@@ -4,6 +4,7 @@ import asyncio
 from typing import cast
 from weakref import WeakKeyDictionary
 
+from wowprobe.client.budget import Unweighed
 from wowprobe.client.recording import Recorder
 from wowprobe.client.session import Session
 from wowprobe.errors import DisconnectedError, ProtocolError, ServerError
@@ -11,6 +12,8 @@ from wowprobe.protocol.framing import ClientFramer
 
 MAX_UNSENT = 256 * 1024
 """Bytes. A server that leaves this much unread is taken for dead."""
+_TURN = 2**16
+"""Bytes, as inflated, after which a link lets the other bots of the process have their turn."""
 
 
 _due: WeakKeyDictionary[asyncio.AbstractEventLoop, list["Link"]] = WeakKeyDictionary()
@@ -24,7 +27,7 @@ def _flush(links: list["Link"]) -> None:
         link.flush()
 
 
-class Link(asyncio.Protocol):
+class Link(asyncio.Protocol, Unweighed):
     def __init__(self, session: Session, recorder: Recorder | None) -> None:
         self.framer = ClientFramer(session.build)
         self.advice = "It may not be a world server."
@@ -58,16 +61,31 @@ class Link(asyncio.Protocol):
             self._transport.write(data)
 
     def data_received(self, data: bytes) -> None:
+        self._read(data)
+
+    def _read(self, data: bytes) -> bool:
+        """Says whether all that has come is handled. Until it is, the socket is left unread."""
         session, recorder = self._session, self._recorder
+        enough = session.taken + _TURN
         try:
             for opcode, body in self.framer.feed(data):
                 if recorder is not None:
                     recorder.world("s2c", opcode, body)
                 session.receive(opcode, body)
                 if session.error is not None:
-                    return
+                    return False
+                if session.taken > enough:
+                    self._transport.pause_reading()
+                    session.later(0, self._read_on)
+                    return False
         except ProtocolError as error:
             session.close(error)
+            return False
+        return True
+
+    def _read_on(self) -> None:
+        if self._read(b""):
+            self._transport.resume_reading()
 
     def pause_writing(self) -> None:
         self._session.close(DisconnectedError("The world server has stopped reading."))

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from wowprobe.errors import InputError, ProtocolError
+from wowprobe.errors import BudgetError, InputError, ProtocolError
 from wowprobe.files import StrPath
 from wowprobe.log import log
 from wowprobe.protocol.builds import Build
@@ -19,6 +19,8 @@ from wowprobe.protocol.logon import PROOF
 from wowprobe.protocol.messages import world_codec
 
 FORMAT = 1
+MAX_KEPT = 128 * 2**20
+"""Bytes of a recording in memory."""
 
 Way = Literal["c2s", "s2c"]
 
@@ -82,6 +84,26 @@ class Recorder:
 
     def _line(self, **values: Any) -> None:
         self._write(json.dumps(values) + "\n")
+
+
+class KeptLines(list[str]):
+    """A recording in memory, for a failure's sake. Pass `add` as `record=`.
+
+    Once full it takes no more lines, and with `is_budget` that ends the session.
+    """
+
+    def __init__(self, *, is_budget: bool = False) -> None:
+        self._size, self._is_budget = 0, is_budget
+
+    def add(self, line: str) -> None:
+        self._size += len(line)
+        if self._size <= MAX_KEPT:
+            self.append(line)
+        elif self._is_budget:
+            raise BudgetError(
+                "The server went past this bot's budget. The recording of one check has grown past"
+                f" the limit of {MAX_KEPT // 2**20} MiB."
+            )
 
 
 def without_password(line: str) -> str:

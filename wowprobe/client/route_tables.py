@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakValueDictionary
 
+from wowprobe.client.budget import Unweighed
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb import ServerTables, Tables, as_sources, load_dataset
 from wowprobe.serverdb.catalog import Dataset
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class RouteTables:
+class RouteTables(Unweighed):
     def __init__(
         self,
         sources: Sequence[str],

@@ -9,19 +9,28 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from wowprobe.client import budget
 from wowprobe.client.action_log import ActionLog
 from wowprobe.client.events import Disconnected, Event
 from wowprobe.client.stream import Listeners, settle
 from wowprobe.cores import get_core
-from wowprobe.errors import DeadlineError, DisconnectedError, ProtocolError, ServerError
+from wowprobe.errors import (
+    BudgetError,
+    DeadlineError,
+    DisconnectedError,
+    ProtocolError,
+    ServerError,
+)
 from wowprobe.log import log
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Message
 from wowprobe.protocol.messages import world_codec
+from wowprobe.protocol.wire import MAX_INFLATED
 
 T = TypeVar("T")
 Routes = dict[str, tuple[tuple[int, Callable[[Any, Any], None]], ...]]
 """By message name: an index into a session's `subjects`, and a method of that one."""
+_PER_MESSAGE = 16
 
 
 @dataclass(frozen=True)
@@ -43,7 +52,7 @@ def _nowhere(opcode: int, body: bytes) -> None:
     """Where a session without a connection writes."""
 
 
-class Session:
+class Session(budget.Unweighed):
     def __init__(self, build: Build, timeout: float, core: str | None = None) -> None:
         self.build = build
         self.core = get_core(core, build)
@@ -67,6 +76,9 @@ class Session:
         self.left = False
         """Whether it was we who ended it."""
         self.decoded = 0
+        self.taken = 0
+        """Bytes of messages, as inflated, and some for each message: a measure of our work."""
+        self._weigh_at = budget.WEIGH_EVERY
         self.unread: Counter[str] = Counter()
         """By name: the messages that could not be decoded or handled."""
         self.skipped: Counter[int] = Counter()
@@ -90,9 +102,16 @@ class Session:
         return int(self.now() * 1000) & 0xFFFFFFFF or 1
 
     def receive(self, opcode: int, body: bytes) -> None:
-        """Handle one message. Nothing in its body can end the session."""
+        """Handle one message. Skip it if it is malformed, and end if it is past the budget."""
         self._recent.append(opcode)
         message = self._layouts.get(opcode)
+        self.taken += len(body) + _PER_MESSAGE
+        if message is not None and message.is_deflated:
+            self.taken += min(int.from_bytes(body[:4], "little"), MAX_INFLATED)
+        if self.taken >= self._weigh_at:
+            self._weigh()
+            if self.error is not None:
+                return
         if RawMessage in self.listeners:
             name = self.codec.server.name_of(opcode)
             self.listeners.publish(RawMessage(name, opcode, body, message))
@@ -109,10 +128,25 @@ class Session:
                 method(self.subjects[index], fields)
             for handler in handlers:
                 handler(fields)
+        except BudgetError as error:
+            self._overrun(error)
         except Exception as error:
             self._skip(name, error)
         else:
             self.decoded += 1
+
+    def held(self) -> int:
+        """Bytes of state, of events that wait for their reader, and of what is put off."""
+        return budget.weigh(self.subjects, self.handlers, self.listeners, self._timers)
+
+    def _weigh(self) -> None:
+        self._weigh_at = self.taken + budget.WEIGH_EVERY
+        if self.held() > budget.MAX_HELD:
+            self._overrun(f"What it sent fills the limit of {budget.MAX_HELD // 2**20} MiB.")
+
+    def _overrun(self, reason: object) -> None:
+        advice = "That is a fault of the server's, which `--record` (`record=`) would show."
+        self.close(BudgetError(f"The server went past this bot's budget. {reason} {advice}"))
 
     def _skip(self, name: str, error: Exception) -> None:
         self.unread[name] += 1

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
+from wowprobe.client.budget import Unweighed
 from wowprobe.log import log
 
 TICK = 0.1
@@ -16,7 +17,7 @@ Listener = Callable[[float], float | None]
 _Phase = dict[Listener, float]
 
 
-class Ticker:
+class Ticker(Unweighed):
     """Calls each listener every TICK seconds, with the loop's time."""
 
     def __init__(self) -> None:

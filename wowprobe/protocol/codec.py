@@ -9,7 +9,7 @@ from typing import Any
 
 from construct import Construct, ConstructError, Struct
 
-from wowprobe.errors import InputError, ProtocolError, UnsupportedError
+from wowprobe.errors import BudgetError, InputError, ProtocolError, UnsupportedError
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.opcodes import Opcodes
 
@@ -26,6 +26,8 @@ class Message:
         self.name, self.opcode, self.layout = name, opcode, layout
         self.is_only_news = False
         """It changes no state, so that it need not be read while nobody listens."""
+        self.is_deflated = False
+        """Its body begins with the size that it inflates to."""
 
     @cached_property
     def read(self) -> Callable[[bytes], Any]:
@@ -37,7 +39,8 @@ class Message:
             return self.read(body)
         except _MALFORMED as error:
             cause = error if isinstance(error, ProtocolError) else "it is cut short or malformed"
-            raise ProtocolError(f"Cannot read {self.name} ({len(body)} bytes): {cause}.") from None
+            kind = BudgetError if isinstance(error, BudgetError) else ProtocolError
+            raise kind(f"Cannot read {self.name} ({len(body)} bytes): {cause}.") from None
 
     def encode(self, /, **fields: Any) -> bytes:
         try:

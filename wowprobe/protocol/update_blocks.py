@@ -19,6 +19,7 @@ from wowprobe.protocol.wire import (
     U32,
     U64,
     Record,
+    Rows,
     Tupled,
     When,
     only,
@@ -134,7 +135,7 @@ def _spline(b: Build) -> Construct:
         "duration_ms" / U32,
         "id" / U32,
         *only(wrath, "effects" / Tupled(Array(4, U32))),
-        "points" / Tupled(PrefixedArray(U32, _floats(3))),
+        "points" / Tupled(Rows(U32, "3f")),
         *only(wrath, "mode" / U8),
         "end" / _floats(3),
     )

@@ -4,16 +4,20 @@ import struct
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from io import BytesIO
+from itertools import compress
 from typing import Any, NamedTuple
 
+from wowprobe.errors import ProtocolError
 from wowprobe.protocol import update_blocks as blocks
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.movement_info import info_reader, move_flags
 from wowprobe.protocol.update_blocks import Block, Placement
-from wowprobe.protocol.wire import checked_count, read_packed_guid
+from wowprobe.protocol.wire import checked_count, listed_count, read_packed_guid
 
 _MAX_FIELDS = 2048
 """A player has the most: 1,592 in 8606."""
+_INDICES = tuple(range(_MAX_FIELDS))
+"""So that all objects share the numbers that are their fields' keys."""
 
 _U32 = struct.Struct("<I").unpack_from
 _POSE = struct.Struct("<4f").unpack_from
@@ -30,8 +34,9 @@ class Update(NamedTuple):
 def _mask_layout(mask: bytes) -> tuple[list[int], Callable[[bytes, int], tuple[Any, ...]]]:
     """The fields that a mask names, and how to read them. The same few masks keep coming."""
     bits = format(int.from_bytes(mask, "little"), "b")[::-1]
-    checked_count(len(bits), _MAX_FIELDS)
-    indices = [index for index, bit in enumerate(bits) if bit == "1"]
+    if len(bits) > _MAX_FIELDS:
+        raise ProtocolError(f"it names a field past the limit of {_MAX_FIELDS:,}")
+    indices = list(compress(_INDICES, map("1".__eq__, bits)))
     return indices, struct.Struct(f"<{len(indices)}I").unpack_from
 
 
@@ -74,8 +79,8 @@ def update_reader(b: Build) -> Callable[[bytes], Update]:
     read_placement, first = _placement_reader(b), b.pick(5, 5, 4)
 
     def read(data: bytes) -> Update:
-        found, at = [], first
-        for _ in range(checked_count(_U32(data)[0])):
+        found, at, in_lists = [], first, 0
+        for _ in range(listed_count(_U32(data)[0], len(data))):
             kind = data[at]
             guid = type_ = placement = fields = guids = None
             if kind <= blocks.SPAWN:
@@ -88,7 +93,8 @@ def update_reader(b: Build) -> Callable[[bytes], Update]:
                     fields, at = _read_values(data, at)
             elif kind <= blocks.NEAR:
                 count, at, listed = _U32(data, at + 1)[0], at + 5, []
-                for _ in range(checked_count(count)):
+                in_lists = checked_count(in_lists + listed_count(count, len(data) - at))
+                for _ in range(count):
                     one, at = read_packed_guid(data, at)
                     listed.append(one)
                 guids = tuple(listed)

@@ -3,7 +3,7 @@
 import struct
 import zlib
 from collections.abc import Callable, Iterator
-from io import SEEK_CUR
+from io import SEEK_CUR, SEEK_END
 from typing import Any
 
 from construct import (
@@ -25,16 +25,22 @@ from construct import (
     stream_read,
 )
 
-from wowprobe.errors import InputError, ProtocolError
+from wowprobe.errors import BudgetError, InputError, ProtocolError
 
 U8, U16, U32, U64, I32, F32 = Int8ul, Int16ul, Int32ul, Int64ul, Int32sl, Float32l
 GUID = Int64ul
 
-MAX_INFLATED = 4 * 2**20
+MAX_INFLATED = 2 * 2**20
 """Bytes. A crowded city's first update inflates to a few hundred KB."""
 
-MAX_COUNT = 0xFFFF
+_BEST_RATIO = 1032
+"""Of deflate."""
+
+MAX_COUNT = 10_000
 """Things in one list of a message, where a few bytes on the wire make a large object."""
+
+MAX_TEXT = 2**14
+"""Bytes. The longest that a client shows is a letter, of 8,000."""
 
 POINT = ("x" / F32, "y" / F32, "z" / F32)
 POSE = (*POINT, "facing" / F32)
@@ -121,6 +127,8 @@ class _Text(Construct):
         while chunk := stream.read(256):
             before, end, after = chunk.partition(b"\0")
             text += before
+            if len(text) > MAX_TEXT:
+                raise BudgetError(f"it has a text past the limit of {MAX_TEXT:,} bytes")
             if end:
                 stream.seek(-len(after), SEEK_CUR)
                 return text.decode(errors="replace")
@@ -167,17 +175,38 @@ class _PackedGuid(Construct):
 PACKED_GUID = _PackedGuid()
 
 
-def checked_count(count: int, limit: int = MAX_COUNT) -> int:
-    if count > limit:
-        raise ProtocolError(f"it lists {count:,} things, past the limit of {limit:,}")
+def checked_count(count: int) -> int:
+    if count > MAX_COUNT:
+        raise BudgetError(f"it lists {count:,} things, past the limit of {MAX_COUNT:,}")
     return count
+
+
+def listed_count(count: int, bytes_left: int) -> int:
+    """A count that the rest could not hold is a garbled message, and no flood."""
+    if count > bytes_left:
+        raise StreamError("a list is cut short")
+    return checked_count(count)
+
+
+class _Count(Subconstruct):
+    def _parse(self, stream: Any, context: Any, path: str) -> int:
+        count, at = self.subcon._parsereport(stream, context, path), stream.tell()
+        end = stream.seek(0, SEEK_END)
+        stream.seek(at)
+        return listed_count(count, end - at)
+
+
+COUNT = _Count(U32)
+"""The length of a list, where that takes more than a byte."""
 
 
 def inflate(body: bytes) -> bytes:
     """The content of a u32 size followed by a zlib stream."""
     (size,) = struct.unpack_from("<I", body)
+    if size > _BEST_RATIO * len(body):
+        raise ProtocolError(f"it cannot inflate to the {size:,} bytes that it states")
     if size > MAX_INFLATED:
-        raise ProtocolError(f"it inflates to {size:,} bytes, past the limit of {MAX_INFLATED:,}")
+        raise BudgetError(f"it inflates to {size:,} bytes, past the limit of {MAX_INFLATED:,}")
     data = zlib.decompressobj().decompress(body[4:], size + 1)
     if len(data) != size:
         raise ProtocolError(f"it does not inflate to the {size:,} bytes that it states")
@@ -255,6 +284,7 @@ class Rows(Construct):
         else:
             count = self.counted._parsereport(stream, context, path)
             data = stream_read(stream, count * self.row.size, path)
+        checked_count(len(data) // self.row.size)
         return Packed(self.row, data)
 
     def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:

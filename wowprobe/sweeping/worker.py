@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from wowprobe.client.bot import Bot
 from wowprobe.client.controls import Controls
+from wowprobe.client.recording import KeptLines
 from wowprobe.client.temporary import NO_DATA, Access, temporary_bot
 from wowprobe.cores import Core
 from wowprobe.errors import (
@@ -95,9 +96,10 @@ class Worker:
             await self._enter()  # cmangos can lose a login that follows a logout at once
 
     async def _enter(self) -> None:
-        self.traffic, self.used_up, self._kept, session = [], False, {}, AsyncExitStack()
+        self.traffic = traffic = KeptLines(is_budget=True)
+        self.used_up, self._kept, session = False, {}, AsyncExitStack()
         race, class_ = map(str, self._pair)
-        options = {**self._options, "race": race, "class_": class_, "record": self.traffic.append}
+        options = {**self._options, "race": race, "class_": class_, "record": traffic.add}
         entering = temporary_bot(self._access, self.account, **options)
         self.bot = await session.enter_async_context(entering)
         self._session, self.home = session, self.bot.position

@@ -1,6 +1,7 @@
 """Walking into a volume, and seeing what comes of it. Nothing here judges."""
 
 import re
+from itertools import count
 
 from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.checks.portals.model import Hop, Observation, Probe
@@ -11,6 +12,7 @@ from wowprobe.client.events import Event
 from wowprobe.client.requests import LATE_ANSWER
 from wowprobe.client.world.character.spells import Cast
 from wowprobe.client.world.npcs.quests import QuestReady
+from wowprobe.client.world.objects.sight import Appeared, Vanished
 from wowprobe.config.suite import Outcome
 from wowprobe.errors import ProtocolError
 from wowprobe.sweeping.worker import SetupError
@@ -83,11 +85,15 @@ async def _walk_in(
     held, happened = controls.latch.held, list[Event]()
     unread = controls.unread
 
+    hops = count(1)
+
     def note(event: Event) -> None:
+        if isinstance(event, Appeared | Vanished):  # these would keep every object alive
+            return
         happened.append(event)
         if isinstance(event, events.TriggerSent) and event.trigger == probe.trigger:
             tester.answers = heard
-        if sum(isinstance(e, events.Teleported) for e in happened) >= HOP_LIMIT:
+        if isinstance(event, events.Teleported) and next(hops) >= HOP_LIMIT:
             controls.send_triggers("off")
 
     async def follow_hops() -> None:

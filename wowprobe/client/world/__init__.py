@@ -5,6 +5,7 @@ A folder uses only those before it: movement, objects, character, social, npcs.
 
 from typing import TYPE_CHECKING
 
+from wowprobe.client.budget import Unweighed
 from wowprobe.client.requests import Requests
 from wowprobe.client.route_tables import RouteTables
 from wowprobe.client.session import Session
@@ -70,7 +71,7 @@ if TYPE_CHECKING:
     from wowprobe.client.world.social.trading import Trading
 
 
-class World:
+class World(Unweighed):
     locks: "OnDemand[Locks]" = OnDemand("character.locks.Locks")
     rolls: "OnDemand[Rolls]" = OnDemand(
         "social.rolls.Rolls",

@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
+from wowprobe.client.budget import Unweighed
 from wowprobe.client.world.movement.timetable import PathNode
 from wowprobe.dbc import GameData
 from wowprobe.dbc.areas import AreaMap
@@ -60,7 +61,7 @@ class LockWay(NamedTuple):
     action: int
 
 
-class GameTables:
+class GameTables(Unweighed):
     """Each table is read on first use, once for all bots. A missing one is empty."""
 
     def __init__(self, data: GameData | None, build: Build) -> None:

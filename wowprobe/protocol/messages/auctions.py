@@ -4,7 +4,7 @@ from construct import Default, PrefixedArray, Struct
 
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Codec
-from wowprobe.protocol.wire import GUID, REST, TEXT, U8, U32, Raw, Tail, only, words, zero
+from wowprobe.protocol.wire import COUNT, GUID, REST, TEXT, U8, U32, Raw, Tail, only, words, zero
 
 SELL, CANCEL, BID = range(3)
 """What SMSG_AUCTION_COMMAND_RESULT answers."""
@@ -57,7 +57,7 @@ def declare(m: Codec, b: Build) -> None:
         "bidder" / GUID,
         "bid" / U32,
     )
-    page = Struct("auctions" / PrefixedArray(U32, auction), "total" / U32, "rest" / REST)
+    page = Struct("auctions" / PrefixedArray(COUNT, auction), "total" / U32, "rest" / REST)
     m.server("SMSG_AUCTION_LIST_RESULT", 0x25C, page)
     m.server("SMSG_AUCTION_OWNER_LIST_RESULT", 0x25D, page)
     m.server("SMSG_AUCTION_BIDDER_LIST_RESULT", 0x265, page)

@@ -6,7 +6,7 @@ from construct import Adapter, Construct, PrefixedArray
 
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Codec
-from wowprobe.protocol.wire import GUID, SIZED_TEXT, TEXT, U8, U32, Tail, When, only, zero
+from wowprobe.protocol.wire import COUNT, GUID, SIZED_TEXT, TEXT, U8, U32, Tail, When, only, zero
 
 MAX_CHAT_BYTES = 255
 """Servers drop a longer line without a word."""
@@ -129,7 +129,7 @@ def declare(m: Codec, b: Build) -> None:
     if b.expansion:
         m.server("SMSG_MESSAGECHAT", 0x096, *head, *_later_line(b, gm=False))
         m.server("SMSG_GM_MESSAGECHAT", b.pick(0, 0x3B2, 0x3B3), *head, *_later_line(b, gm=True))
-        m.server("SMSG_MOTD", 0x33D, "lines" / PrefixedArray(U32, TEXT))
+        m.server("SMSG_MOTD", 0x33D, "lines" / PrefixedArray(COUNT, TEXT))
     else:
         m.server("SMSG_MESSAGECHAT", 0x096, *head, *_vanilla_line())
     m.server("SMSG_NOTIFICATION", 0x1CB, "text" / TEXT)

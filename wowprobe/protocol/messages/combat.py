@@ -5,6 +5,7 @@ from construct import PrefixedArray, Struct
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Codec
 from wowprobe.protocol.wire import (
+    COUNT,
     GUID,
     PACKED_GUID,
     POINT,
@@ -41,7 +42,7 @@ def _declare_fights(m: Codec, b: Build) -> None:
     if wrath:
         unit = "guid" / PACKED_GUID
         m.server("SMSG_POWER_UPDATE", 0x480, unit, "kind" / U8, "amount" / U32)
-        threat = "list" / PrefixedArray(U32, Struct(unit, "hundredths" / U32))
+        threat = "list" / PrefixedArray(COUNT, Struct(unit, "hundredths" / U32))
         m.server("SMSG_HIGHEST_THREAT_UPDATE", 0x482, unit, victim, threat)
         m.server("SMSG_THREAT_UPDATE", 0x483, unit, threat)
         m.server("SMSG_THREAT_REMOVE", 0x484, unit, victim)

@@ -4,7 +4,20 @@ from construct import Construct, Default, PrefixedArray, Struct
 
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Codec
-from wowprobe.protocol.wire import GUID, REST, TEXT, U8, U32, Raw, Tail, When, only, words, zero
+from wowprobe.protocol.wire import (
+    COUNT,
+    GUID,
+    REST,
+    TEXT,
+    U8,
+    U32,
+    Raw,
+    Tail,
+    When,
+    only,
+    words,
+    zero,
+)
 
 LOOT_METHODS = ("free for all", "round robin", "master", "group", "need before greed")
 _FOUND_BY_LFG = 0x08
@@ -32,7 +45,7 @@ def _roster(b: Build) -> tuple[Construct, ...]:
         *only(wrath, "dungeon" / When(lambda group: group.kind & _FOUND_BY_LFG, Raw(5))),
         *only(b.expansion, "group" / zero(GUID)),
         *only(wrath, "counter" / zero(U32)),
-        "members" / PrefixedArray(U32, member),
+        "members" / PrefixedArray(COUNT, member),
         "leader" / GUID,
         "loot" / When(lambda group: group.members, loot),
         "rest" / REST,
@@ -50,7 +63,7 @@ def _declare_instances(m: Codec, b: Build) -> None:
         words("map seconds instance index"),
         (*words("map difficulty"), "instance" / GUID, "extension" / Raw(2), "seconds" / U32),
     )
-    m.server("SMSG_RAID_INSTANCE_INFO", 0x2CC, "lockouts" / PrefixedArray(U32, Struct(*lockout)))
+    m.server("SMSG_RAID_INSTANCE_INFO", 0x2CC, "lockouts" / PrefixedArray(COUNT, Struct(*lockout)))
     if b.expansion:
         m.client("MSG_SET_DUNGEON_DIFFICULTY", 0x329, "difficulty" / U32)
         m.server("MSG_SET_DUNGEON_DIFFICULTY", 0x329, *words("difficulty unknown in_group"))

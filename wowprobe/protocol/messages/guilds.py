@@ -5,6 +5,7 @@ from construct import Array, Construct, Default, PrefixedArray, Struct, this
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Codec
 from wowprobe.protocol.wire import (
+    COUNT,
     F32,
     GUID,
     REST,
@@ -56,10 +57,10 @@ def _roster(b: Build) -> tuple[Construct, ...]:
         "officer_note" / TEXT,
     )
     return (
-        "count" / U32,
+        "count" / COUNT,
         "motd" / TEXT,
         "info" / TEXT,
-        "ranks" / PrefixedArray(U32, Struct("rights" / U32, _bank_rights(b))),
+        "ranks" / PrefixedArray(COUNT, Struct("rights" / U32, _bank_rights(b))),
         "members" / Array(this.count, member),
     )
 

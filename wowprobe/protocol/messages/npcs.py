@@ -6,6 +6,7 @@ from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Codec
 from wowprobe.protocol.messages.quests import listed_quest
 from wowprobe.protocol.wire import (
+    COUNT,
     F32,
     GUID,
     I32,
@@ -39,8 +40,8 @@ def _declare_gossip(m: Codec, b: Build) -> None:
         npc,
         *menu,
         "text_id" / U32,
-        "options" / PrefixedArray(U32, option),
-        "quests" / PrefixedArray(U32, listed_quest(b)),
+        "options" / PrefixedArray(COUNT, option),
+        "quests" / PrefixedArray(COUNT, listed_quest(b)),
     )
     m.client("CMSG_GOSSIP_SELECT_OPTION", 0x17C, npc, *menu, "option" / U32, "code" / Tail(TEXT))
     m.server("SMSG_GOSSIP_COMPLETE", 0x17E)
@@ -91,7 +92,7 @@ def _declare_trainers(m: Codec) -> None:
         "needs" / Array(3, U32),
     )
     m.client("CMSG_TRAINER_LIST", 0x1B0, npc)
-    lessons = "lessons" / PrefixedArray(U32, lesson)
+    lessons = "lessons" / PrefixedArray(COUNT, lesson)
     m.server("SMSG_TRAINER_LIST", 0x1B1, npc, "kind" / U32, lessons, "greeting" / TEXT)
     m.client("CMSG_TRAINER_BUY_SPELL", 0x1B2, npc, spell)
     m.server("SMSG_TRAINER_BUY_SUCCEEDED", 0x1B3, npc, spell)

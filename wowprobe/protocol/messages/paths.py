@@ -12,6 +12,7 @@ from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Codec
 from wowprobe.protocol.movement_info import movement_info
 from wowprobe.protocol.wire import (
+    COUNT,
     F32,
     GUID,
     PACKED_GUID,
@@ -56,7 +57,7 @@ def _route(b: Build) -> Construct:
         *only(wrath, "animation" / When(lambda r: r.flags & 0x200000, Raw(5))),
         "duration_ms" / U32,
         *only(wrath, "arc" / When(lambda r: r.flags & 0x800, Raw(8))),
-        "size" / U32,
+        "size" / COUNT,
         "points" / When(lambda r: r.flags & curved, Array(this.size, _XYZ)),
         "end" / When(lambda r: not r.flags & curved, _XYZ),
         "offsets" / When(lambda r: not r.flags & curved and r.size, Array(this.size - 1, U32)),
@@ -118,7 +119,7 @@ def declare(m: Codec, b: Build) -> None:
         *only(not b.expansion, "unknown" / zero(F32)),
     )
     m.server("SMSG_CLIENT_CONTROL_UPDATE", 0x159, unit, "allowed" / U8)
-    m.server("SMSG_COMPRESSED_MOVES", 0x2FB, "content" / Deflated(GreedyBytes))
+    m.server("SMSG_COMPRESSED_MOVES", 0x2FB, "content" / Deflated(GreedyBytes)).is_deflated = True
     if wrath:  # the orders that hold as the player enters a map, such as a root
         m.server("SMSG_MULTIPLE_MOVES", 0x51E, "content" / Prefixed(U32, GreedyBytes))
 

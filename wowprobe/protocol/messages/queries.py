@@ -6,7 +6,20 @@ from construct import Array, Construct, PrefixedArray, Struct
 
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Codec
-from wowprobe.protocol.wire import F32, GUID, I32, REST, TEXT, U32, Raw, When, only, words, zero
+from wowprobe.protocol.wire import (
+    COUNT,
+    F32,
+    GUID,
+    I32,
+    REST,
+    TEXT,
+    U32,
+    Raw,
+    When,
+    only,
+    words,
+    zero,
+)
 
 NO_SUCH_ENTRY = 0x80000000
 """Set in the entry of an answer that has nothing more."""
@@ -34,7 +47,7 @@ def _item(b: Build) -> tuple[Construct, ...]:
         *words("buy_price sell_price slot classes races level required_level"),
         "requirements" / Raw(7 * 4),
         *words("most stack bag_size"),
-        "stats" / (PrefixedArray(U32, stat) if wrath else Array(10, stat)),
+        "stats" / (PrefixedArray(COUNT, stat) if wrath else Array(10, stat)),
         *only(wrath, "scaling" / Raw(8)),
         "damages" / Array(b.pick(5, 5, 2), damage),
         "armor" / U32,

@@ -5,6 +5,7 @@ from construct import Array, Construct, Default, PrefixedArray, Struct
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Codec
 from wowprobe.protocol.wire import (
+    COUNT,
     GUID,
     I32,
     REST,
@@ -23,7 +24,7 @@ SHARABLE = 0x8
 OFFERED, ACCEPTED, DECLINED = 0, 2, 3
 """What MSG_QUEST_PUSH_RESULT says of a member, besides why it cannot have the quest."""
 _ITEM = Struct(*words("entry count"))
-_SHOWN_ITEMS = PrefixedArray(U32, Struct(*words("entry count display")))
+_SHOWN_ITEMS = PrefixedArray(COUNT, Struct(*words("entry count display")))
 
 
 def marks(b: Build) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from construct import Adapter, Default, GreedyRange, PrefixedArray, Struct
 
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Codec
-from wowprobe.protocol.wire import REST, TEXT, U8, U32, U64, Deflated, Raw, Tail, only, zero
+from wowprobe.protocol.wire import COUNT, REST, TEXT, U8, U32, U64, Deflated, Raw, Tail, only, zero
 
 AUTH_OK = 0x0C
 AUTH_WAIT_QUEUE = 0x1B
@@ -42,7 +42,7 @@ def addon_block(b: Build) -> bytes:
     """One add-on under our own name, as cmangos drops a session whose list is empty."""
     addon = Struct("name" / TEXT, Raw(9))
     listed = Struct("addons" / GreedyRange(addon))
-    counted = Struct("addons" / PrefixedArray(U32, addon), Raw(4))
+    counted = Struct("addons" / PrefixedArray(COUNT, addon), Raw(4))
     block: bytes = Deflated(b.pick(listed, listed, counted)).build(
         {"addons": [{"name": "wowprobe"}]}
     )

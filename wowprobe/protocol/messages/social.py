@@ -5,6 +5,7 @@ from construct import PrefixedArray, Struct
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Codec
 from wowprobe.protocol.wire import (
+    COUNT,
     GUID,
     REST,
     SIZED_TEXT,
@@ -41,7 +42,7 @@ def _declare_contacts(m: Codec, b: Build) -> None:
     if b.expansion:
         friend = "presence" / When(lambda contact: contact.flags & FRIEND, Struct(*presence))
         contact = Struct("guid" / GUID, "flags" / U32, "note" / TEXT, friend)
-        contacts = "contacts" / PrefixedArray(U32, contact)
+        contacts = "contacts" / PrefixedArray(COUNT, contact)
         m.server("SMSG_CONTACT_LIST", 0x067, "lists" / U32, contacts)
     else:
         friends = "friends" / PrefixedArray(U8, Struct("guid" / GUID, *presence))

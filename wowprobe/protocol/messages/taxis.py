@@ -4,7 +4,7 @@ from construct import PrefixedArray
 
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Codec
-from wowprobe.protocol.wire import GUID, REST, U32, only, zero
+from wowprobe.protocol.wire import COUNT, GUID, REST, U32, only, zero
 
 
 def declare(m: Codec, b: Build) -> None:
@@ -15,5 +15,5 @@ def declare(m: Codec, b: Build) -> None:
     m.server("SMSG_NEW_TAXI_PATH", 0x1AF)
     m.client("CMSG_ACTIVATETAXI", 0x1AD, npc, "start" / U32, "end" / U32)
     fare = only(b.pick(True, True, False), "fare" / zero(U32))
-    m.client("CMSG_ACTIVATETAXIEXPRESS", 0x312, npc, *fare, "nodes" / PrefixedArray(U32, U32))
+    m.client("CMSG_ACTIVATETAXIEXPRESS", 0x312, npc, *fare, "nodes" / PrefixedArray(COUNT, U32))
     m.server("SMSG_ACTIVATETAXIREPLY", 0x1AE, "reason" / U32)

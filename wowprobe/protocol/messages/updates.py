@@ -20,4 +20,5 @@ def declare(m: Codec, b: Build) -> None:
     m.server("SMSG_UPDATE_OBJECT", 0x0A9, update).read = read
     compressed = m.server("SMSG_COMPRESSED_UPDATE_OBJECT", 0x1F6, Deflated(update))
     compressed.read = lambda body: read(inflate(body))
+    compressed.is_deflated = True
     m.server("SMSG_DESTROY_OBJECT", 0x0AA, "guid" / GUID, *only(wrath, "died" / zero(U8)))

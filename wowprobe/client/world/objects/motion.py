@@ -8,7 +8,7 @@ from wowprobe.client.world.movement.body import check_place
 from wowprobe.client.world.movement.path import Path
 from wowprobe.client.world.objects.kinds import Unit, WorldObject
 from wowprobe.client.world.subject import Subject, family, handles
-from wowprobe.errors import ProtocolError
+from wowprobe.errors import BudgetError, ProtocolError
 from wowprobe.protocol.messages import paths
 from wowprobe.protocol.messages.movement import MOVES, OBSERVED_MOVES, Move
 from wowprobe.protocol.update_blocks import Placement, speed_names
@@ -102,10 +102,10 @@ class Motion(Subject):
             if "COMPRESSED" in name or name in paths.BUNDLES:
                 raise ProtocolError("A bundle of moves holds a compressed message or a bundle.")
             if number == MAX_COUNT:
-                raise ProtocolError(
-                    f"A bundle of moves holds more than the limit of {MAX_COUNT:,}."
-                )
+                raise BudgetError(f"A bundle of moves holds more than the limit of {MAX_COUNT:,}.")
             session.receive(opcode, body)
+            if session.error is not None:
+                return
 
     @handles("SMSG_SPLINE_MOVE_ROOT")
     def _on_root(self, message: Any) -> None:
