@@ -90,6 +90,7 @@ from .client.world.character.surroundings import Area as Area
 from .client.world.character.surroundings import Discovered as Discovered
 from .client.world.character.surroundings import ZoneChanged as ZoneChanged
 from .client.world.character.totems import Totem as Totem
+from .client.world.character.vehicle import SeatChanged as SeatChanged
 from .client.world.npcs.auctions import Auction as Auction
 from .client.world.npcs.auctions import AuctionChanged as AuctionChanged
 from .client.world.npcs.battle_queues import BattlegroundChanged as BattlegroundChanged

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from wowprobe.client.world.character.summons import Summons
     from wowprobe.client.world.character.talents import Talents
     from wowprobe.client.world.character.totems import Totems
+    from wowprobe.client.world.character.vehicle import Vehicle
     from wowprobe.client.world.npcs.auctions import Auctions
     from wowprobe.client.world.npcs.bank import Bank
     from wowprobe.client.world.npcs.battle_queues import BattleQueues
@@ -133,6 +134,10 @@ class Bot:
     @property
     def summons(self) -> "Summons":
         return self._world.summons
+
+    @property
+    def vehicle(self) -> "Vehicle":
+        return self._world.vehicle
 
     @property
     def duel(self) -> "Duel":

@@ -47,7 +47,7 @@ from wowprobe.client.world.social.commands import Commands
 from wowprobe.client.world.social.emotes import Emotes
 from wowprobe.client.world.social.friends import Friends
 from wowprobe.client.world.social.group import Group
-from wowprobe.client.world.subject import Subject, routes
+from wowprobe.client.world.subject import SEATED, Subject, routes
 from wowprobe.dbc import GameData
 from wowprobe.protocol.fields import update_fields
 from wowprobe.triggers.latch import ExitLatch
@@ -60,6 +60,7 @@ if TYPE_CHECKING:
     from wowprobe.client.world.character.summons import Summons
     from wowprobe.client.world.character.talents import Talents
     from wowprobe.client.world.character.totems import Totems
+    from wowprobe.client.world.character.vehicle import Vehicle
     from wowprobe.client.world.npcs.auctions import Auctions
     from wowprobe.client.world.npcs.bank import Bank
     from wowprobe.client.world.npcs.battle_queues import BattleQueues
@@ -107,6 +108,7 @@ class World(Unweighed):
     duel: "OnDemand[Duel]" = OnDemand(
         "character.duel.Duel", "SMSG_DUEL_REQUESTED", "SMSG_DUEL_WINNER"
     )
+    vehicle: "OnDemand[Vehicle]" = OnDemand("character.vehicle.Vehicle", SEATED, "SMSG_PET_SPELLS")
     threat: "OnDemand[Threat]" = OnDemand(
         "objects.threat.Threat", "SMSG_THREAT_UPDATE", "SMSG_HIGHEST_THREAT_UPDATE"
     )

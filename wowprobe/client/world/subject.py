@@ -19,6 +19,10 @@ OWN_FIELDS = "own fields"
 """With the fields that came, and whether they are all of them."""
 OWN_CHANGES = "own changes"
 """With the old values of those of the bot's fields whose change is an event."""
+LET_GO = "let go"
+"""With the guid of the vehicle that the bot no longer steers."""
+SEATED = "seated"
+"""With the bot's new place on a vehicle, and the spline that takes it there."""
 
 
 def handles(*names: str) -> Callable[[Handler], Handler]:

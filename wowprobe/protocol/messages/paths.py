@@ -109,6 +109,9 @@ def declare(m: Codec, b: Build) -> None:
         "route" / When(lambda s: s.ending != _STOP, _route(b)),
     )
     m.server("SMSG_MONSTER_MOVE", 0x0DD, unit, *spline)
+    if wrath:
+        aboard = ("transport" / PACKED_GUID, "seat" / U8)
+        m.server("SMSG_MONSTER_MOVE_TRANSPORT", 0x2AE, unit, *aboard, *spline)
     info = "info" / movement_info(b)
     m.client(
         "CMSG_MOVE_SPLINE_DONE",

@@ -117,7 +117,7 @@ class Air(Subject):
     @handles("SMSG_MOVE_KNOCK_BACK")
     def _on_knockback(self, message: Any) -> None:
         body = self._world.body
-        if message.guid != self._world.guid:
+        if message.guid != self._world.body.mover:
             return
         jump = Jump(message.z_speed, message.cos, message.sin, message.xy_speed)
         if not all(abs(value) < 10_000 for value in jump):

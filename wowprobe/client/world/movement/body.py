@@ -3,13 +3,14 @@
 import math
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wowprobe.client.stream import settle
 from wowprobe.client.world.movement.ship import Seat
 from wowprobe.client.world.movement.state import GAIT, PRESENCE, Change, Gait, Presence
-from wowprobe.client.world.subject import Subject
+from wowprobe.client.world.subject import LET_GO, Subject
 from wowprobe.errors import ActionError, ProtocolError
 from wowprobe.position import Point, Position
 from wowprobe.protocol.messages.movement import MOVES
@@ -44,7 +45,18 @@ class Coast(NamedTuple):
     """Yards a second."""
 
 
+@dataclass(slots=True)
+class Driver:
+    """The character's own state, while the body stands for the vehicle that it steers."""
+
+    flags: int
+    speeds: dict[str, float]
+    seat: Seat
+
+
 class Body(Subject):
+    driver: Driver | None = None
+
     def __init__(self, world: "World") -> None:
         super().__init__(world)
         build = world.session.build
@@ -74,6 +86,8 @@ class Body(Subject):
         self.jumped_at = -math.inf
         """When the server last moved the bot."""
         self._when_ready: deque[Callable[[], object]] = deque(maxlen=256)
+        self.mover = world.guid
+        """Whose moves the bot reports."""
         self._mover = pack_guid(world.guid) if build.moves_name_mover else b""
         self._pack = info_writer(build)
         self._has_more = self.flag.falling | self.flag.swimming | self.flag.on_transport
@@ -164,6 +178,35 @@ class Body(Subject):
         self.seat = seat
         self.set_flags(self.flag.on_transport, seat is not None)
 
+    def steer(self, at: Position, speeds: dict[str, float]) -> None:
+        """Stand for the vehicle that the bot sits on, which is at this place."""
+        assert self.seat is not None
+        self.driver = Driver(self.flags, self.speeds, self.seat)
+        self._set_mover(self.seat.ship.guid)
+        self.set_seat(None)
+        self.point, self.facing, self.flags, self.speeds = at.point, at.facing, 0, speeds
+        self._has_control = True
+        self.acknowledge("CMSG_SET_ACTIVE_MOVER")
+
+    def let_go(self) -> None:
+        """Be the character again, in its seat. The server has yet to give it control."""
+        if (driver := self.driver) is not None:
+            self.set_control(False)
+            vehicle, self.driver = self.mover, None
+            self._set_mover(self._world.guid)
+            self._announce(LET_GO, vehicle)
+            self.flags, self.speeds = driver.flags, driver.speeds
+            self.set_seat(driver.seat)
+
+    def _set_mover(self, guid: int) -> None:
+        self.mover, self._mover = guid, pack_guid(guid)
+
+    def acknowledge_as_driver(self, name: str, /, **fields: Any) -> None:
+        assert self.driver is not None
+        aboard = self.driver.seat.on_the_wire(self._session.now())
+        info = self.info()._replace(flags=self.driver.flags, transport=aboard)
+        self.acknowledge(name, guid=self._world.guid, info=info, **fields)
+
     @property
     def position(self) -> Position:
         return Position(self.map, *self.point, self.facing)
@@ -202,11 +245,13 @@ class Body(Subject):
             info = self._pack(self.flags, session.client_time(), x, y, z, self._facing)
             session.write(MOVES[name], self._mover + info)
         else:
-            session.send(name, guid=self._world.guid, info=self.info(fall_time))
+            session.send(name, guid=self.mover, info=self.info(fall_time))
 
     def place(self, map: int, at: Any, *, teleported: bool = False) -> None:
         """Stand where the server says. `at` has x, y, z and facing."""
         check_place(at.x, at.y, at.z, at.facing)
+        if teleported or map != self.map:
+            self.let_go()
         self.set_seat(None)
         self.map, self.point, self.facing = map, (at.x, at.y, at.z), at.facing
         self.set_flags(self.flag.swimming, False)
@@ -232,7 +277,7 @@ class Body(Subject):
         """vmangos empties its movement queue at the end of map entry, so an early ack is held."""
         self.acknowledged += 1
         self.moves += 1
-        self.when_ready(partial(self._session.send, name, guid=self._world.guid, **fields))
+        self.when_ready(partial(self._session.send, name, **{"guid": self.mover, **fields}))
 
     async def wait_ready(self, timeout: float | None = None) -> None:
         while not self.ready:

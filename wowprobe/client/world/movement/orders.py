@@ -17,10 +17,14 @@ _flag_orders = cache(flag_orders)
 class Orders(Subject):
     def _on_speed(self, message: Any, order: SpeedOrder) -> None:
         body = self._world.body
-        if message.guid != self._world.guid:
+        if message.guid not in (self._world.guid, body.mover):
             return
         if not 0 <= message.speed < math.inf:
             raise ProtocolError(f"The server set a speed of {message.speed}.")
+        if message.guid != body.mover and body.driver is not None:
+            body.driver.speeds[order.speed] = message.speed
+            body.acknowledge_as_driver(order.ack, counter=message.counter, speed=message.speed)
+            return
         self._world.walker.catch_up()
         body.speeds[order.speed] = message.speed
         body.acknowledge(order.ack, counter=message.counter, info=body.info(), speed=message.speed)
@@ -28,7 +32,10 @@ class Orders(Subject):
 
     def _on_flag(self, message: Any, name: str) -> None:
         body, order = self._world.body, _flag_orders(self._session.build)[name]
-        if message.guid != self._world.guid:
+        if message.guid == self._world.guid and (driver := body.driver) is not None:
+            driver.flags = driver.flags | order.flag if order.on else driver.flags & ~order.flag
+            body.acknowledge_as_driver(order.ack, counter=message.counter, applied=int(order.on))
+        if message.guid != body.mover:
             return
         is_root = order.flag == body.flag.root
         if is_root and order.on:

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 
 class Ride(Subject):
+    granted = 0
+    """The other unit that the server lets the bot move."""
+
     def __init__(self, world: "World") -> None:
         super().__init__(world)
         self._ride: tuple[Path, int] | None = None
@@ -57,7 +60,12 @@ class Ride(Subject):
     @handles("SMSG_CLIENT_CONTROL_UPDATE")
     def _on_control(self, message: Any) -> None:
         body = self._world.body
-        if message.guid != self._world.guid or bool(message.allowed) == body.has_control:
+        if message.guid != self._world.guid:
+            self.granted = message.guid if message.allowed else 0
+        elif message.allowed:
+            self.granted = 0
+            body.let_go()
+        if message.guid != body.mover or bool(message.allowed) == body.has_control:
             return
         body.set_control(bool(message.allowed))
         if body.has_control:
@@ -74,7 +82,7 @@ class Ride(Subject):
     def _set_root(self, guid: int, on: bool) -> None:
         """While the server moves the bot, it gives such orders with no counter to acknowledge."""
         body = self._world.body
-        if guid == self._world.guid and on != body.rooted:
+        if guid == body.mover and on != body.rooted:
             body.apply(Change.STOP)
             body.set_flags(body.flag.root, on)
             self._session.emit(RootChanged(on))

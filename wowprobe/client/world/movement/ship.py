@@ -50,6 +50,12 @@ class Seat(NamedTuple):
     y: float
     z: float
     facing: float
+    number: int = _NO_SEAT
+    """Only a vehicle's seats have one."""
+
+    @property
+    def is_on_vehicle(self) -> bool:
+        return self.number != _NO_SEAT
 
     @classmethod
     def at(cls, ship: Ship, deck: Pose, passenger: Pose) -> "Seat":
@@ -75,7 +81,7 @@ class Seat(NamedTuple):
 
     def on_the_wire(self, now: float) -> Transport:
         time = int(self.ship.time(now) * 1000) & 0xFFFFFFFF if self.ship.timetable else 0
-        return Transport(self.ship.guid, *self[1:], time, _NO_SEAT)
+        return Transport(self.ship.guid, *self[1:5], time, self.number)
 
 
 class Ships(Subject):

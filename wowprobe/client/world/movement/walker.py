@@ -112,6 +112,8 @@ class Walker(Subject):
         body = self._body
         if body.gait is Gait.DEAD:
             raise cannot(doing, "the bot is dead")
+        if body.seat is not None and body.seat.is_on_vehicle:
+            raise cannot(doing, "the bot is a passenger of a vehicle")
         if body.seat is not None and body.seat.ship.is_under_way(self._session.now()):
             raise cannot(doing, "the bot is on a transport that is under way")
 

@@ -49,10 +49,12 @@ class WorldObject:
     def position(self) -> Position | None:
         """Where it is now. A player is where it last reported; an item is nowhere."""
         place = self._place
+        if self._guid == self._world.body.mover:
+            return self._world.body.position
         if isinstance(place, Path):
             place = place.pose(self._world.session.now())
         elif isinstance(place, MovementInfo):
-            place = self._world.ships.passenger(place.transport, self._map) or place[3:7]
+            place = self._world.motion.passenger(place.transport, self._map) or place[3:7]
         elif self.guid.is_transport:
             place = self._world.ships.pose(self._guid, self._map) or place
         return None if place is None else Position(self._map, *place)

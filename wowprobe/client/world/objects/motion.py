@@ -6,11 +6,15 @@ from typing import TYPE_CHECKING, Any
 from wowprobe.client.ticker import TICK
 from wowprobe.client.world.movement.body import check_place
 from wowprobe.client.world.movement.path import Path
+from wowprobe.client.world.movement.ship import Seat
+from wowprobe.client.world.movement.timetable import Pose
 from wowprobe.client.world.objects.kinds import Unit, WorldObject
-from wowprobe.client.world.subject import Subject, family, handles
+from wowprobe.client.world.objects.seats import Carrier
+from wowprobe.client.world.subject import LET_GO, SEATED, Subject, family, handles
 from wowprobe.errors import BudgetError, ProtocolError
 from wowprobe.protocol.messages import paths
 from wowprobe.protocol.messages.movement import MOVES, OBSERVED_MOVES, Move
+from wowprobe.protocol.movement_info import MovementInfo, Transport
 from wowprobe.protocol.update_blocks import Placement, speed_names
 from wowprobe.protocol.wire import MAX_COUNT
 
@@ -56,6 +60,15 @@ class Motion(Subject):
             point = path.pose(now + TICK + math.dist(body.point, point) / body.speeds["run"])[:3]
         return point
 
+    def is_vehicle(self, guid: int) -> bool:
+        """Whether what somebody is aboard of is a unit, and no ship."""
+        return guid == self._world.guid or isinstance(self._objects.get(guid), Unit)
+
+    def passenger(self, aboard: Transport | None, map: int) -> Pose | None:
+        if aboard is None or not self.is_vehicle(aboard.guid):
+            return self._world.ships.passenger(aboard, map)
+        return Seat(Carrier(self._world, aboard.guid), *aboard[1:5]).pose(self._session.now(), map)
+
     def halt(self, obj: WorldObject) -> None:
         if isinstance(obj._place, Path):
             obj._place = obj._place.pose(self._session.now())
@@ -74,7 +87,10 @@ class Motion(Subject):
 
     @handles("SMSG_MONSTER_MOVE")
     def _on_spline(self, move: Any) -> None:
-        obj, own, route = self._objects.get(move.guid), move.guid == self._world.guid, move.route
+        if move.guid == self._world.guid:
+            self._world.body.let_go()
+        own, route = move.guid == self._world.body.mover, move.route
+        obj = None if own else self._objects.get(move.guid)
         if obj is None and not own:
             return
         points, facing = paths.route_points(self._session.build, move), move.final_angle
@@ -93,6 +109,25 @@ class Motion(Subject):
             self._world.ride.begin(path, move.id)
         else:
             obj._place = path
+
+    @handles("SMSG_MONSTER_MOVE_TRANSPORT")
+    def _on_seated(self, move: Any) -> None:
+        if not self.is_vehicle(move.transport):
+            return
+        offset = (*paths.route_points(self._session.build, move)[-1], move.final_angle or 0.0)
+        check_place(*offset)
+        x, y, z, facing = offset
+        aboard = Transport(move.transport, x, y, z, facing, seat=move.seat)
+        if move.guid == self._world.guid:
+            self._announce(SEATED, (aboard, move))
+        elif (obj := self._objects.get(move.guid)) and (at := obj.position):
+            flags = self._world.body.flag.on_transport
+            obj._place = MovementInfo(flags, 0, 0, *at.point, at.facing, transport=aboard)
+
+    @handles(LET_GO)
+    def _on_let_go(self, guid: int) -> None:
+        if (vehicle := self._objects.get(guid)) is not None:
+            vehicle._place = (*self._world.body.point, self._world.body.facing)
 
     @handles(*paths.BUNDLES)
     def _on_bundle(self, bundle: Any) -> None:
