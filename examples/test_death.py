@@ -27,7 +27,7 @@ async def test_a_spirit_healer_brings_a_ghost_back(player):
     ghost = await player(at="start")
     await ghost.gm.die()
     await ghost.death.release()
-    healer = await ghost.gm.go_to_creature(SPIRIT_HEALER)
+    healer = await ghost.gm.spawn(SPIRIT_HEALER)
     await ghost.death.use_spirit_healer(healer)
     await expect(ghost).to_be_alive()
 

@@ -22,7 +22,7 @@ async def test_a_rogue_wizard_fights_with_spells(player, place):
 
 @pytest.mark.wow_needs(creatures=RIVERPAW_RUNT)
 async def test_a_gnoll_runs_away_when_it_is_nearly_dead(player):
-    warrior = await player(level=20)
+    warrior = await player(level=20, at="start")  # it needs ground to run on
     gnoll = await warrior.gm.spawn(RIVERPAW_RUNT)
     async with warrior.expect(wowprobe.Heard, where=lambda line: line.kind == "monster_emote"):
         await warrior.gm.set_health(percent=10, of=gnoll)

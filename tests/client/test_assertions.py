@@ -26,6 +26,17 @@ async def test_a_failure_says_what_was_awaited_what_was_seen_and_what_came(gm):
     assert any("LevelChanged(level=3)" in line for line in events)
 
 
+async def test_a_recording_has_the_assertions_among_the_scripts_actions(realm):
+    lines = []
+    async with join(realm, record=lines.append) as bot:
+        with pytest.raises(ExpectationError):
+            await expect(bot, timeout=0).to_be_dead()
+        async with bot.expect_no(wowprobe.Died):
+            pass
+    for text in (") to be dead", "test_assertions.py:", "ExpectationError: ", "expect_no(Died)"):
+        assert text in "".join(lines)
+
+
 async def test_throughout_fails_on_a_state_that_does_not_last(gm):
     await expect(gm, throughout=1).to_be_alive()
     with pytest.raises(ExpectationError, match="to be alive throughout 3 s"):

@@ -1,10 +1,10 @@
 """That an event does not happen."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Any
 
-from wowprobe.client.assertions.watch import Watch
+from wowprobe.client.assertions.watch import Watch, logged
 from wowprobe.client.events import Event, in_short
 
 if TYPE_CHECKING:
@@ -27,24 +27,20 @@ async def absence(
         except Exception as error:  # a test that cannot run has shown no absence
             errors[:] = [error]
 
-    bases = {Event if issubclass(kind, Event) else kind for kind in kinds}
-    stops = [world.session.listeners.add(base, offer) for base in bases]
-    try:
-        with Watch(world) as watch:
-            yield
-            if not came:
-                world.body.check_in_world()
-                await world.barrier.settle()
-            watch.start(lambda: came or errors)
-            await watch.passes_within(seconds)
-    finally:
-        for stop in stops:
-            stop()
-    if errors:
-        raise errors[0]
-    if came:
-        what = " or ".join(kind.__name__ for kind in kinds)
-        raise watch.failure(
-            f"Expected no {what}",
-            in_short(came[0]) if isinstance(came[0], Event) else repr(came[0]),
-        )
+    what = " or ".join(kind.__name__ for kind in kinds)
+    with ExitStack() as stack:
+        for base in {Event if issubclass(kind, Event) else kind for kind in kinds}:
+            stack.callback(world.session.listeners.add(base, offer))
+        watch = stack.enter_context(Watch(world))
+        yield
+        stack.enter_context(logged(world.session, f"expect_no({what})"))
+        if not came:
+            world.body.check_in_world()
+            await world.barrier.settle()
+        watch.start(lambda: came or errors)
+        await watch.passes_within(seconds)
+        if errors:
+            raise errors[0]
+        if came:
+            seen = in_short(came[0]) if isinstance(came[0], Event) else repr(came[0])
+            raise watch.failure(f"Expected no {what}", seen)

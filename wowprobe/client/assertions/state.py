@@ -3,12 +3,13 @@
 import math
 import sys
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager
 from operator import attrgetter
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from wowprobe.client.assertions.watch import Watch, at_once, check_seconds
+from wowprobe.client.assertions.watch import Watch, at_once, check_seconds, logged
 from wowprobe.client.bot import Bot
 from wowprobe.client.gm.places import position_of
 from wowprobe.client.session import Session
@@ -215,6 +216,7 @@ class Expect:
                 (values[-1] - values[0]) * sign, by or 0, abs_tol=_ROUNDING
             )
 
+        what = f"to {verb} {name}" if by is None else f"to {verb} {by:g} {name}"
         with await self._begin() as watch:
             values.append(get(self._now() or self._subject))
             if not isinstance(values[0], int | float):
@@ -225,10 +227,10 @@ class Expect:
             if by is not None:
                 await self._world.barrier.settle()  # or it could pass on its way to a wrong sum
                 watch.start(is_exact)
-            if not await watch.passes_within(self._timeout):
-                what = f"to {verb} {name}" if by is None else f"to {verb} {by:g} {name}"
-                seen = f"{name} {values[-1]!r}, from {values[0]!r}"
-                raise watch.failure(self._sentence(what), seen)
+            with self._logged(what):
+                if not await watch.passes_within(self._timeout):
+                    seen = f"{name} {values[-1]!r}, from {values[0]!r}"
+                    raise watch.failure(self._sentence(what), seen)
 
     async def _check_unit(self, what: str, test: Callable[[Unit], bool]) -> None:
         self._getter("is_alive")
@@ -245,7 +247,7 @@ class Expect:
             passes, seen = look(subject)
             return passes
 
-        with await self._begin() as watch:
+        with self._logged(what), await self._begin() as watch:
             if self._throughout is None:
                 watch.start(holds)
                 has_passed = await watch.passes_within(self._timeout)
@@ -263,6 +265,10 @@ class Expect:
         if isinstance(self._subject, WorldObject) and (key := self._subject._key):
             world.names.ask(key)  # for the message
         return Watch(world)
+
+    def _logged(self, what: str) -> AbstractContextManager[object]:
+        call = f"expect({self._subject.name or self._subject}) {what}"
+        return logged(self._world.session, call, PurePath(self._line).name)
 
     def _now(self) -> Me | WorldObject | None:
         """An object that comes back into sight is a new one."""

@@ -5,11 +5,12 @@ import inspect
 import math
 from collections import deque
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
 from wowprobe.client.events import Event, Heard, in_short
+from wowprobe.client.session import Session
 from wowprobe.client.stream import settle
 from wowprobe.client.ticker import TICK
 from wowprobe.errors import ExpectationError, InputError
@@ -35,6 +36,11 @@ def check_seconds(seconds: float, name: str) -> float:
     ):
         raise InputError(f"{name} is a number of seconds, not {seconds!r}.")
     return seconds
+
+
+def logged(session: Session, call: str, line: str = "") -> AbstractContextManager[object]:
+    """Among the script's actions, if the bot is recorded."""
+    return nullcontext() if session.actions is None else session.actions.doing(call, line)
 
 
 def at_once(answer: object) -> object:
