@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 
 from wowprobe.position import WORLD_EDGE, Point, Position
 from wowprobe.triggers.latch import ExitLatch
@@ -25,6 +25,9 @@ class Approach:
     goal: Point
     clear: bool = True
     """False if other volumes cover all of this one's surface, so that one of them fires."""
+    via: tuple[Point, ...] = ()
+    """The steps between the two."""
+    on_floor: bool = False
 
 
 def plan_approach(volume: AreaTrigger, table: TriggerTable) -> Approach:
@@ -33,7 +36,7 @@ def plan_approach(volume: AreaTrigger, table: TriggerTable) -> Approach:
     first = None
     for approach in candidates:
         first = first or approach
-        if _is_clear(approach, volume, table):
+        if is_clear(approach, volume, table):
             return approach
     if first is None:  # nothing is inside a volume of no size
         start = volume.to_world(volume.reach + _RUN_UP, 0, 0)
@@ -70,16 +73,18 @@ def _along(volume: AreaTrigger, outside: Point, inside: Point) -> Approach | Non
     return Approach(Position(volume.map, *at(span[0] - step)), at(min(span[0] + step, 1.0)))
 
 
-def _is_clear(approach: Approach, volume: AreaTrigger, table: TriggerTable) -> bool:
+def is_clear(approach: Approach, volume: AreaTrigger, table: TriggerTable) -> bool:
+    """Whether the way in sets off this volume, and the way back none."""
     park = approach.park.point
     if max(map(abs, park)) >= WORLD_EDGE:
         return False
     if any(row.distance(*park) < _CLEARANCE for row in table.on_map(volume.map)):
         return False
     latch = ExitLatch(table)
-    entry = latch.sweep(volume.map, park, approach.goal)
+    steps = list(pairwise((park, *approach.via, approach.goal)))
+    entry = next(filter(None, (latch.sweep(volume.map, a, b) for a, b in steps)), None)
     if entry is None or entry.trigger is not volume:
         return False
     # Another volume that begins at the same edge could win by a rounding error.
     earlier = table.containing(volume.map, *entry.point)[0] is not volume
-    return not earlier and latch.sweep(volume.map, approach.goal, park) is None
+    return not earlier and not any(latch.sweep(volume.map, b, a) for a, b in reversed(steps))

@@ -8,7 +8,7 @@ from tests.support.cores import on_cores
 from tests.support.probing import knowledge, plant, sweep, verdict
 from tests.support.staging import ignore, intercept
 from wowprobe import AreaTrigger, Position, TriggerTable
-from wowprobe.checks.portals import runner
+from wowprobe.checks.portals import floors
 from wowprobe.checks.portals.baseline import PortalBaselines
 from wowprobe.checks.portals.doors import door_of
 from wowprobe.checks.portals.model import Observation
@@ -57,7 +57,7 @@ async def test_the_answer_to_a_trigger_on_the_way_is_not_ours(realm, monkeypatch
     add_volumes(realm, AreaTrigger(1, 0, 0, 0, 0, 2), AreaTrigger(2, 0, 5, 0, 0, 1))
     plant(realm, **rows)
     through_2 = Approach(Position(0, 7, 0, 0), (1, 0, 0))
-    monkeypatch.setattr(runner, "plan_approach", lambda *given: through_2)
+    monkeypatch.setattr(floors, "plan_approach", lambda *given: through_2)
     assert verdict(await tried(realm, 1)) == ("failed", "silent", "no-row")
 
 

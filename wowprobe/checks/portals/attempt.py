@@ -1,7 +1,9 @@
 """Walking into a volume, and seeing what comes of it. Nothing here judges."""
 
+import math
 import re
-from itertools import count
+from functools import partial
+from itertools import count, pairwise
 
 from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.checks.portals.model import Hop, Observation, Probe
@@ -38,7 +40,7 @@ async def observe(
     first = await _walk_in(tester, probe, volume, approach, may_rest, delay, patience)
     if first.outcome != "silent":
         return first
-    await tester.controls.walk([approach.park.point])
+    await tester.controls.walk([*reversed(approach.via), approach.park.point])
     cools_down = script is not None and 0 < script.cooldown <= LONGEST_WAIT
     if script and cools_down and probe.expectations:
         await tester.bot.stay(script.cooldown + 1)  # the server counts in whole seconds
@@ -81,7 +83,7 @@ async def _walk_in(
 ) -> Observation:
     """It waits `delay` seconds for a script's teleport, and `patience` if nothing has come."""
     bot, controls = tester.bot, tester.controls
-    seen = Observation(bot.position, [bot.position.point])
+    seen = Observation(bot.position, [bot.position.point], on_floor=approach.on_floor)
     held, happened = controls.latch.held, list[Event]()
     unread = controls.unread
 
@@ -108,7 +110,7 @@ async def _walk_in(
     stop = bot.on(Event, note)
     controls.send_triggers("halt first")
     try:
-        await tester.controls.walk([approach.goal])
+        await tester.controls.walk([*approach.via, approach.goal])
         await controls.read()  # a script's teleport may be followed by the row's
         await follow_hops()
         tester.answers = None
@@ -127,7 +129,8 @@ async def _walk_in(
         raise ProtocolError(f"The server's answer, {min(garbled)}, could not be read.")
     seen.lines = _possible_refusals(heard, probe, tester.known)
     moved = [e for e in happened if isinstance(e, events.Teleported)]
-    seen.path.append((moved[0].origin if moved else bot.position).point)
+    end, way = (moved[0].origin if moved else bot.position).point, (*approach.via, approach.goal)
+    seen.path += [*way[: way.index(min(way, key=partial(math.dist, end)))], end]
     if seen.sent_at is None:
         fired = [e.trigger for e in happened if isinstance(e, events.TriggerSent)]
         seen.other = held.id if held and held is not volume else next(iter(fired), None)
@@ -195,8 +198,8 @@ def _is_portal(trigger: int, known: Knowledge, *, after_spell: bool) -> bool:
 
 
 def _nearest(volume: AreaTrigger, seen: Observation) -> float:
-    start, end = seen.path
     return min(
         volume.distance(*(a + (b - a) * i / _SAMPLES for a, b in zip(start, end, strict=True)))
+        for start, end in pairwise(seen.path)
         for i in range(_SAMPLES + 1)
     )

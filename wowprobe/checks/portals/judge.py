@@ -6,7 +6,7 @@ from wowprobe.checks.portals.attempt import LONGEST_WAIT
 from wowprobe.checks.portals.causes import CHECK, EFFECT, likely_causes, row_at_fault
 from wowprobe.checks.portals.doors import door_of
 from wowprobe.checks.portals.knowledge import Knowledge
-from wowprobe.checks.portals.model import Doubt, Expectation, Observation, Probe
+from wowprobe.checks.portals.model import ENTER, Doubt, Expectation, Observation, Probe
 from wowprobe.checks.portals.result import ProbeResult
 from wowprobe.checks.portals.stages import evidence, stages
 from wowprobe.config.suite import Outcome
@@ -151,10 +151,17 @@ def judge(probe: Probe, seen: Observation, volume: AreaTrigger, known: Knowledge
     elif problem is not None:
         causes = likely_causes(probe, problem[0], seen, volume, known)
         status, message = "failed", f"{happened}, but {problem[1]}. {causes[0].text}"
+    elif seen.landing and seen.landing.fault:
+        code, fault = seen.landing.fault
+        causes = (Cause(code, EFFECT, seen.landing.remark),)
+        status, message = "failed", f"{happened}, but {fault}. {causes[0].text}"
     elif seen.only_at_second_try:
         status, message = "flaky", f"{happened}, {probe.setup}, but only at the second try."
     else:
         status, message = "passed", f"{happened}, {probe.setup}.{_remark(probe, seen, known)}"
+    if status in ("passed", "flaky") and probe.case == ENTER:
+        remarks = (seen.floor_remark, seen.landing.remark if seen.landing else None)
+        message = " ".join([message, *dict.fromkeys(filter(None, remarks))])
     broke = causes[0].stage if causes else EFFECT if status == "skipped" else None
     near = (
         row
@@ -162,6 +169,9 @@ def judge(probe: Probe, seen: Observation, volume: AreaTrigger, known: Knowledge
         if row is not volume and row.distance(*seen.parked.point) < _NEIGHBOURHOOD
     )
     effect = [] if seen.sent_at is None else [[f"{happened}."]]
+    if effect and seen.landing and seen.landing.steps:
+        yards = math.dist(seen.landing.steps[0], seen.landing.steps[-1])
+        effect[0].append(f"The bot then walked {yards:.1f} yd over the navmesh's floor.")
     steps = stages([*evidence(probe, seen, volume, known), *effect], broke)
     changes = tuple(
         Change(probe.id, probe.case, f"{happened}, but {why}.")
@@ -178,6 +188,7 @@ def judge(probe: Probe, seen: Observation, volume: AreaTrigger, known: Knowledge
         origin=row_at_fault(probe, causes[0], known) if causes else None,
         observation=seen,
         volumes=(volume, *near),
+        mesh=known.mesh,
     )
 
 

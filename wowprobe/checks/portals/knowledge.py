@@ -7,6 +7,7 @@ from wowprobe.checks.inputs import Inputs
 from wowprobe.checks.portals.takers import QuestTakers
 from wowprobe.cores import Core, Gate, get_core
 from wowprobe.dbc import GameData
+from wowprobe.navigation import NavMesh, find_navmesh
 from wowprobe.position import Position
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb import ServerTables
@@ -25,6 +26,7 @@ class Knowledge:
     tables: ServerTables
     """Empty if none were given. So is `data`."""
     takers: QuestTakers = field(compare=False)
+    mesh: NavMesh | None = field(default=None, compare=False)
 
     @classmethod
     def of(
@@ -41,6 +43,7 @@ class Knowledge:
             data,
             tables,
             QuestTakers(Inputs(build, data)),
+            find_navmesh(data.path) if isinstance(data, GameData) else None,
         )
 
     @classmethod

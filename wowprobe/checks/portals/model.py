@@ -124,6 +124,18 @@ class Hop:
     landed: Position
 
 
+@dataclass(frozen=True)
+class Landing:
+    """What the navmesh, and a few steps, showed of the place that a portal leads to."""
+
+    remark: str
+    steps: tuple[Point, ...] = ()
+    fault: tuple[str, str] | None = None
+    """Its cause and what is wrong. `remark` then says what to do."""
+    floor: Position | None = None
+    """The nearest, for a landing that has none."""
+
+
 @dataclass
 class Observation:
     """What one walk into a volume showed."""
@@ -150,6 +162,10 @@ class Observation:
     stored: Position | None = None
     """Where the server had the bot afterwards, if it was asked."""
     view: ServerView | None = None
+    on_floor: bool = False
+    """Whether the walk was over the navmesh."""
+    floor_remark: str | None = None
+    landing: Landing | None = None
 
     @property
     def landed(self) -> Position | None:

@@ -1,12 +1,13 @@
 """A probe's result, and the JSON that `wowprobe probe` gives of a run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from wowprobe.checks.portals.model import Observation, Probe
 from wowprobe.checks.portals.sketch import sketches
 from wowprobe.client.events import jsonable
 from wowprobe.config.suite import Outcome
+from wowprobe.navigation import NavMesh
 from wowprobe.position import Position
 from wowprobe.sweeping.model import Report, Result
 from wowprobe.sweeping.pictures import Picture
@@ -18,6 +19,7 @@ class ProbeResult(Result[Probe]):
     observation: Observation | None = None
     volumes: tuple[AreaTrigger, ...] = ()
     """The probed volume first, then its neighbours."""
+    mesh: NavMesh | None = field(default=None, repr=False, compare=False)
 
     @property
     def probe(self) -> Probe:
@@ -46,7 +48,7 @@ class ProbeResult(Result[Probe]):
 
     def pictures(self) -> list[Picture]:
         seen = self.observation
-        return sketches(self.check, seen, self.volumes) if seen and self.volumes else []
+        return sketches(self.check, seen, self.volumes, self.mesh) if seen and self.volumes else []
 
     def as_check(self) -> dict[str, Any]:
         chain = [hop.trigger for hop in self.observation.hops] if self.observation else []

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from wowprobe.checks.portals.attempt import observe
-from wowprobe.checks.portals.judge import judge, needs_server_view
+from wowprobe.checks.portals.floors import try_landing, way_in
+from wowprobe.checks.portals.judge import judge, needs_server_view, unmet
 from wowprobe.checks.portals.model import ENTER, Probe
 from wowprobe.checks.portals.result import ProbeResult
 from wowprobe.checks.portals.server_view import server_view, stored_position
 from wowprobe.checks.portals.tester import Tester
 from wowprobe.errors import ProtocolError
 from wowprobe.sweeping.worker import SetupError
-from wowprobe.triggers.approach import plan_approach
 
 _IN_STEP = 0.1
 """Yards."""
@@ -45,9 +45,14 @@ async def _try(tester: Tester, probe: Probe, explain: bool) -> ProbeResult:
     known = tester.known
     volume = known.triggers.get(probe.trigger)
     assert volume is not None
-    seen = await observe(tester, probe, volume, plan_approach(volume, known.triggers))
+    approach, remark = await way_in(volume, known)
+    seen = await observe(tester, probe, volume, approach)
+    seen.floor_remark = remark
     if wanted := next((e.landing for e in probe.expectations if e.landing), None):
         seen.take_landing(wanted)
+    stands_there = seen.landed and seen.landed.distance_to(tester.bot.position) <= _IN_STEP
+    if probe.case == ENTER and stands_there and not unmet(probe, seen, known):
+        seen.landing = await try_landing(tester)
     if explain or needs_server_view(probe, seen, known):
         seen.stored = None if seen.hops else await stored_position(tester.worker)
         seen.view = await server_view(tester.worker, probe.trigger)

@@ -38,6 +38,10 @@ def evidence(
         f"The server placed the bot {volume.distance(*seen.parked.point):.1f} yd outside it, at"
         f" {known.place(seen.parked)}, {probe.setup}.",
     ]
+    if seen.on_floor:
+        check.append("That is on the navmesh's floor, and so was the walk.")
+    if seen.floor_remark:
+        check.append(seen.floor_remark)
     if seen.sent_at is None:
         geometry = [f"The nearest approach was {seen.nearest:.1f} yd."]
         if seen.other is not None:
