@@ -13,6 +13,8 @@ _QuestRule = Literal[
 _VendorRule = Literal["no-wares", "dropped-ware"]
 _TrainerRule = Literal["no-lessons", "empty-lesson"]
 _TaxiRule = Literal["unreached-node"]
+_MeshRule = Literal["off-mesh", "tiny-island", "unreachable"]
+MESH_RULES = get_args(_MeshRule)
 Rule = Literal[
     "no-volume",
     "unknown-map",
@@ -52,6 +54,7 @@ Rule = Literal[
     "lost-quest",
     "lost-battleground",
     "unchecked-change",
+    _MeshRule,
     _QuestRule,
     _VendorRule,
     _TrainerRule,

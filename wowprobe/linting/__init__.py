@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from wowprobe.config.lint import Allowance, subject_of
+from wowprobe.config.lint import MESH_RULES, Allowance, subject_of
 from wowprobe.cores import get_core
 from wowprobe.dbc import GameData
 from wowprobe.linting import gates, instances, landings, losses, routes, rows, volumes
@@ -12,6 +12,9 @@ from wowprobe.linting.changes import Change, list_changes
 from wowprobe.linting.findings import Finding, Review, without
 from wowprobe.linting.world import World
 from wowprobe.serverdb import ServerTables
+
+if TYPE_CHECKING:
+    from wowprobe.linting.floors import Floors
 
 __all__ = ["Change", "Finding", "LintReport", "World", "lint"]
 
@@ -129,12 +132,14 @@ def lint(
     *,
     before: ServerTables | None = None,
     content: Review | None = None,
+    floors: "Floors | None" = None,
 ) -> LintReport:
     """With the tables from `before` a change, only the findings that the change brings.
 
     Without `data`, the portals are left out.
     """
-    portals, content = _of_portals(data, tables, before) if data else Review(), content or Review()
+    portals = _of_portals(data, tables, before, floors) if data else Review()
+    content = content or Review()
     report = LintReport(tables, get_core(tables.core, tables.build).name, content=content.counts)
     if portals.changes is not None or content.changes is not None:
         report.changes = [*(portals.changes or ()), *(content.changes or ())]
@@ -145,26 +150,30 @@ def lint(
         else:
             report.findings.append(finding)
     checked = {*content.counts, *(["portals"] if data else [])}
+    unchecked = () if floors and before is None else MESH_RULES
     report.notes += [
         f"The config allows {allowance}, but there is no such finding."
         for allowance in allow
         if subject_of(allowance.rule) in checked
+        and allowance.rule not in unchecked
         and not allowance.rule.startswith("lost-")
         and not any(each.matches(allowance) for each in portals.standing + content.standing)
     ]
     return report
 
 
-def _of_portals(data: GameData, tables: ServerTables, before: ServerTables | None) -> Review:
-    world = World(data, tables)
-    standing = _findings(world)
+def _of_portals(
+    data: GameData, tables: ServerTables, before: ServerTables | None, floors: "Floors | None"
+) -> Review:
+    world, earlier = World(data, tables), None if before is None else World(data, before)
+    were_on_mesh, on_mesh = floors.findings(earlier, world) if floors else ([], [])
+    standing = _findings(world) + on_mesh
     review = Review(standing, standing)
-    if before is not None:
-        earlier = World(data, before)
-        old = _findings(earlier)
+    if earlier is not None:
+        old = _findings(earlier) + were_on_mesh
         review.findings = _brought(earlier, world, without(standing, old))
         review.changes = list_changes(earlier, world)
-        if before.details <= tables.details:
+        if earlier.tables.details <= tables.details:
             review.mended = without(old, standing)
     review.notes += world.notes
     if before is not None:

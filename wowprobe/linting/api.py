@@ -59,7 +59,12 @@ def lint(
         raise no_portals
     with_portals = "portals" in subjects and not no_portals
     report = linting.lint(
-        opened if with_portals else None, after, allowances, before=before, content=content
+        opened if with_portals else None,
+        after,
+        allowances,
+        before=before,
+        content=content,
+        floors=reading.floors(opened) if opened and with_portals else None,
     )
     report.warnings = reading.warnings
     return report

@@ -26,7 +26,7 @@ _DOORWAY = 50.0
 
 
 def off_the_world(world: World) -> Iterator[Finding]:
-    for row, place in _landings(world):
+    for row, place in landings(world):
         if _is_outside(place):
             fault = (
                 f"lands at {world.place(place)}, outside the world, which ends at "
@@ -39,14 +39,14 @@ def off_the_world(world: World) -> Iterator[Finding]:
             )
         else:
             continue
-        message, ids = f"{_title(world, row)} {fault}.", (row.trigger,)
+        message, ids = f"{title(world, row)} {fault}.", (row.trigger,)
         yield Finding(
             "off-the-world", "error", ids, place.map, row.origin, message, (), (ids, place)
         )
 
 
 def in_the_void(world: World) -> Iterator[Finding]:
-    for row, place in _landings(world):
+    for row, place in landings(world):
         if place.z < _VOID and not _is_outside(place):
             yield Finding(
                 "in-the-void",
@@ -54,7 +54,7 @@ def in_the_void(world: World) -> Iterator[Finding]:
                 (row.trigger,),
                 place.map,
                 row.origin,
-                f"{_title(world, row)} lands at {world.place(place)}. Below z = {_VOID:.0f}, the "
+                f"{title(world, row)} lands at {world.place(place)}. Below z = {_VOID:.0f}, the "
                 "server takes a player to have fallen out of the world. Correct z.",
                 subject=(row.trigger, place.point),
             )
@@ -62,7 +62,7 @@ def in_the_void(world: World) -> Iterator[Finding]:
 
 def under_terrain(world: World) -> Iterator[Finding]:
     terrain = Terrain(world.data)
-    for row, place in _landings(world):
+    for row, place in landings(world):
         if place.z < _VOID or _is_outside(place) or _has_room(world, place):
             continue
         try:
@@ -77,7 +77,7 @@ def under_terrain(world: World) -> Iterator[Finding]:
                 (row.trigger,),
                 place.map,
                 row.origin,
-                f"{_title(world, row)} lands at {world.place(place)}, {ground - place.z:,.0f} yd "
+                f"{title(world, row)} lands at {world.place(place)}, {ground - place.z:,.0f} yd "
                 f"under the ground. Set z to {ground:.1f}, or allow this if there is a cave.",
                 subject=(row.trigger, place.point),
             )
@@ -119,12 +119,12 @@ def _expected_doors(world: World, map: int, exit: Teleport) -> list[AreaTrigger]
     ]
 
 
-def _landings(world: World) -> Iterator[tuple[Teleport | BattlegroundEntrance, Position]]:
+def landings(world: World) -> Iterator[tuple[Teleport | BattlegroundEntrance, Position]]:
     yield from ((row, row.target) for row in world.portals.values())
     yield from ((row, row.exit) for row in world.tables.battlegrounds.values() if row.exit)
 
 
-def _title(world: World, row: Teleport | BattlegroundEntrance) -> str:
+def title(world: World, row: Teleport | BattlegroundEntrance) -> str:
     kind = "The teleport" if isinstance(row, Teleport) else "The way back from the battleground of"
     return f"{kind} {world.name(row.trigger)}"
 

@@ -10,11 +10,15 @@ from wowprobe.cores import get_core
 from wowprobe.dbc import GameData
 from wowprobe.errors import InputError
 from wowprobe.linting.findings import Finding, Review
+from wowprobe.linting.floors import Floors
+from wowprobe.linting.survey import Survey
+from wowprobe.navigation import find_navmesh
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb import ServerTables
 from wowprobe.serverdb.catalog import BOOKKEEPING, Dataset
-from wowprobe.serverdb.loader import load, log_warnings, parse_sources, tables_named
+from wowprobe.serverdb.loader import NoTablesError, load, log_warnings, parse_sources, tables_named
 from wowprobe.serverdb.model import Origin
+from wowprobe.serverdb.places import PLACES
 from wowprobe.serverdb.portals import PORTALS
 from wowprobe.serverdb.sql.store import Store
 
@@ -58,9 +62,7 @@ class Reading:
         from wowprobe.linting.content.review import review
         from wowprobe.linting.content.tables import Reader
 
-        places = parse_sources([*self.sources, *self.change, *self.base])
-        if pipes := [p for p in places if isinstance(p, Path) and not (p.is_file() or p.is_dir())]:
-            text = f"{pipes[0]} can be read only once. Save it as a file"
+        if text := self._why_not_again():
             if must:
                 raise InputError(f"{text}.")
             return Review(notes=[f"Only portals were checked: {text}."])
@@ -79,6 +81,29 @@ class Reading:
             found = Finding("unchecked-change", "warning", (), None, Origin(), text, kind="quests")
             return Review([found], [found])
         return review(subjects, after, before, by_line=not self.base)
+
+    def floors(self, data: GameData) -> Floors | None:
+        """None if the data has no navmesh."""
+        if (mesh := find_navmesh(data.path)) is None:
+            return None
+        survey, unread = (
+            Survey(mesh, data),
+            "Spawns and graveyards were not held against the navmesh",
+        )
+        if text := self._why_not_again():
+            return Floors(survey, note=f"{unread}: {text}.")
+        try:
+            before, after = self._load(PLACES)
+        except NoTablesError:
+            return Floors(survey)
+        except InputError as error:
+            return Floors(survey, note=f"{unread}. {error}")
+        return Floors(survey, before or after, after)
+
+    def _why_not_again(self) -> str | None:
+        places = parse_sources([*self.sources, *self.change, *self.base])
+        pipes = [p for p in places if isinstance(p, Path) and not (p.is_file() or p.is_dir())]
+        return f"{pipes[0]} can be read only once. Save it as a file" if pipes else None
 
     def _touched(self, subjects: Collection[Subject]) -> list[Subject]:
         """Those whose tables the change names."""

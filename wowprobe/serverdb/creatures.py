@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wowprobe.position import Position
@@ -44,6 +44,7 @@ class Spawn:
     """What may keep it out of the world, in words."""
     flags: int
     """NPC flags that replace the template's, unless 0."""
+    origin: Origin = field(default=Origin(""), compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,5 +130,6 @@ def spawns_by_entry(
             reason = reason or "a choice among several entries"
         if row.integer("spawn_flags", 0) & _DISABLED:
             reason = "a script"
-        found[entry].append(Spawn(guid, Position(row.integer("map"), *point), reason, flags))
+        place = Position(row.integer("map"), *point)
+        found[entry].append(Spawn(guid, place, reason, flags, row.origin))
     return found

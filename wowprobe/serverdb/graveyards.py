@@ -1,7 +1,8 @@
 """What a server's tables say of graveyards, the places that they serve, and spirit healers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from wowprobe.position import Position
 from wowprobe.protocol.builds import Build
@@ -13,7 +14,7 @@ from wowprobe.serverdb.records import Record, records
 from wowprobe.serverdb.sql.store import Store
 
 _LINKS, _PLACES = ("game_graveyard_zone", "graveyard_zone"), ("world_safe_locs", "game_graveyard")
-_REQUIRED = {
+REQUIRED = {
     **creatures.REQUIRED,
     "game_graveyard_zone": Known(
         "id ghost_zone ghost_loc link_kind patch_max", "faction patch_min"
@@ -64,19 +65,29 @@ class Graveyards:
     """Where portals lead."""
 
 
+def links(store: Store, patch: int) -> tuple[Link, ...]:
+    rows = ((row, table) for table in _LINKS for row in records(store, table))
+    found = (_link(row, table) for row, table in rows if row.is_in_patch(patch))
+    return tuple(sorted(found, key=lambda link: (link.place, link.graveyard)))
+
+
+def in_tables(store: Store) -> Mapping[int, Graveyard] | None:
+    places = (_graveyard(row) for table in _PLACES for row in records(store, table))
+    return {place.id: place for place in places} or None
+
+
+def in_game(rows: Iterable[Mapping[str, Any]], where: str) -> Mapping[int, Graveyard]:
+    """From the rows of WorldSafeLocs.dbc."""
+    places = ((row, Position(row["map"], row["x"], row["y"], row["z"])) for row in rows)
+    return {row["id"]: Graveyard(row["id"], row["name"], at, Origin(where)) for row, at in places}
+
+
 def _read(store: Store, build: Build, patch: int, core: str | None) -> Graveyards:
-    links = (
-        _link(row, table)
-        for table in _LINKS
-        for row in records(store, table)
-        if row.integer("patch_min", 0) <= patch <= row.integer("patch_max", patch)
-    )
-    places = [_graveyard(row) for table in _PLACES for row in records(store, table)]
     templates = creatures.templates(store, patch)
     healers = creatures.npcs_with_role(store, templates, "spirit healer", build, patch)
     return Graveyards(
-        tuple(sorted(links, key=lambda link: (link.place, link.graveyard))),
-        {place.id: place for place in places} or None,
+        links(store, patch),
+        in_tables(store),
         tuple(healers.values()),
         tuple(map(_spawn_point, records(store, "creature"))),
         tuple(row.position("target") for row in records(store, "areatrigger_teleport")),
@@ -102,6 +113,6 @@ def _spawn_point(row: Record) -> Position:
 
 GRAVEYARDS = Dataset(
     "the graveyard tables, such as game_graveyard_zone,",
-    Catalog(_REQUIRED, {**creatures.DETAILS, "areatrigger_teleport": "target_map"}),
+    Catalog(REQUIRED, {**creatures.DETAILS, "areatrigger_teleport": "target_map"}),
     _read,
 )

@@ -11,8 +11,8 @@ from wowprobe.dbc import GameData
 from wowprobe.errors import InputError
 from wowprobe.position import Position
 from wowprobe.serverdb.creatures import Npc, Spawn
-from wowprobe.serverdb.graveyards import Graveyard, Graveyards, Link
-from wowprobe.serverdb.model import Origin, Team
+from wowprobe.serverdb.graveyards import Graveyard, Graveyards, Link, in_game
+from wowprobe.serverdb.model import Team
 
 SIGHT = 100.0
 """Yards from its graveyard within which a ghost sees a spirit healer."""
@@ -79,12 +79,4 @@ def _from_game(data: GameData) -> Mapping[int, Graveyard]:
             "The tables do not say where the graveyards are. Give --data a folder with"
             " WorldSafeLocs.dbc."
         )
-    return {
-        row["id"]: Graveyard(
-            row["id"],
-            row["name"],
-            Position(row["map"], row["x"], row["y"], row["z"]),
-            Origin(table.where),
-        )
-        for row in table
-    }
+    return in_game(table, table.where)

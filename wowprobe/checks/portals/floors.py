@@ -184,7 +184,7 @@ async def _off_the_mesh(tester: Tester, mesh: NavMesh, ground: Footing) -> Landi
     await tester.bot.objects.learn_names()
     for thing in tester.bot.objects.nearby("game object", radius=max(_PLATFORMS.values())):
         reach = _PLATFORMS.get(getattr(thing, "type", None), 0.0)
-        if thing.position.distance_to(place) < reach:
+        if thing.position and thing.position.distance_to(place) < reach:
             return Landing(f"The navmesh has no floor at the landing, but {thing} may be one.")
     advice = "Correct the landing"
     if floor:
