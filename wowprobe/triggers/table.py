@@ -7,35 +7,49 @@ from itertools import product
 from wowprobe.position import Point
 from wowprobe.triggers.volume import AreaTrigger
 
-_CELL = 32.0
+_FINEST = 32.0
 _MOST_CELLS = 4096
 """A volume or a step that covers more cells than this is not worth indexing."""
+_ENTRIES_A_ROW, _SPARE_ENTRIES = 40, 50_000
+"""What a map's grid may hold. Large volumes get larger cells, until it is within this."""
 
 
-def _cells(x0: float, y0: float, x1: float, y1: float) -> Iterable[tuple[int, int]] | None:
-    left, right = sorted((int(x0 // _CELL), int(x1 // _CELL)))
-    low, high = sorted((int(y0 // _CELL), int(y1 // _CELL)))
+def _span(size: float, x0: float, y0: float, x1: float, y1: float) -> tuple[range, range] | None:
+    """The columns and the rows of cells under a rectangle."""
+    left, right = sorted((int(x0 // size), int(x1 // size)))
+    low, high = sorted((int(y0 // size), int(y1 // size)))
     if (right - left + 1) * (high - low + 1) > _MOST_CELLS:
         return None
-    return product(range(left, right + 1), range(low, high + 1))
+    return range(left, right + 1), range(low, high + 1)
+
+
+def _fitting(rows: Sequence[AreaTrigger]) -> tuple[float, list[tuple[range, range] | None]]:
+    """The size of a cell, and each row's span. One with none is in every cell that has another."""
+    boxes = [(r.x - r.reach, r.y - r.reach, r.x + r.reach, r.y + r.reach) for r in rows]
+    size = _FINEST
+    while True:
+        spans = [_span(size, *box) for box in boxes]
+        entries = sum(len(columns) * len(lines) for columns, lines in filter(None, spans))
+        if entries * (1 + spans.count(None)) <= _ENTRIES_A_ROW * len(rows) + _SPARE_ENTRIES:
+            return size, spans
+        size *= 2
 
 
 class _Grid:
     """One map's rows. Every list that it returns is in file order."""
 
-    __slots__ = ("cells", "order", "rows", "vast")
+    __slots__ = ("cells", "order", "rows", "size", "vast")
 
     def __init__(self, rows: Sequence[AreaTrigger]) -> None:
         self.rows = rows
         self.order = {id(row): index for index, row in enumerate(rows)}
         self.vast: list[AreaTrigger] = []
         self.cells: dict[tuple[float, float], list[AreaTrigger]] = {}
-        for row in rows:
-            reach = row.reach
-            cells = _cells(row.x - reach, row.y - reach, row.x + reach, row.y + reach)
-            if cells is None:
+        self.size, spans = _fitting(rows)
+        for row, span in zip(rows, spans, strict=True):
+            if span is None:
                 self.vast.append(row)
-            for cell in cells or ():
+            for cell in product(span[0], span[1]) if span else ():
                 self.cells.setdefault(cell, []).append(row)
         if self.vast:
             self.cells = {cell: self.merge(found, self.vast) for cell, found in self.cells.items()}
@@ -71,18 +85,20 @@ class TriggerTable:
     def containing(self, map: int, x: float, y: float, z: float) -> list[AreaTrigger]:
         """The rows that hold this point, by the game client's test."""
         grid = self._grids.get(map) or self._index(map)
-        near = grid.cells.get((x // _CELL, y // _CELL), grid.vast)
+        near = grid.cells.get((x // grid.size, y // grid.size), grid.vast)
         return [row for row in near if row.contains(x, y, z)]
 
     def near(self, map: int, start: Point, end: Point) -> Sequence[AreaTrigger]:
         """Every row that may touch the rectangle with these two corners, and perhaps more."""
         grid = self._grids.get(map) or self._index(map)
-        column, row = start[0] // _CELL, start[1] // _CELL
-        if column == end[0] // _CELL and row == end[1] // _CELL:
+        size = grid.size
+        column, row = start[0] // size, start[1] // size
+        if column == end[0] // size and row == end[1] // size:
             return grid.cells.get((column, row), grid.vast)
-        cells = _cells(start[0], start[1], end[0], end[1])
-        if cells is None:
+        span = _span(size, start[0], start[1], end[0], end[1])
+        if span is None:
             return grid.rows
+        cells = product(span[0], span[1])
         return grid.merge(grid.vast, *(grid.cells.get(cell, ()) for cell in cells))
 
     def _index(self, map: int) -> _Grid:

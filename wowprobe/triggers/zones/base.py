@@ -37,7 +37,6 @@ class Zone(ABC):
 
     map: int | None
     """None for a combo, whose members have their own, and for an entity that is out of sight."""
-    _nests = False
 
     def __init__(self, name: str, data: Mapping[str, Any] | None) -> None:
         if not isinstance(name, str) or not name.strip():
@@ -142,6 +141,9 @@ class Zone(ABC):
 
     def _members(self) -> Iterable["Zone"]:
         return ()
+
+    def _forget(self, member: "Zone") -> None:  # noqa: B027
+        """That member is destroyed."""
 
     def _changed(self) -> None:
         for observer in list(self._observers):

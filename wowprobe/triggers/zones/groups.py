@@ -1,6 +1,7 @@
 """Many zones as one: a combo, and the named zones of a file."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -15,38 +16,38 @@ from wowprobe.triggers.zones.index import ZoneIndex
 class ComboZone(Zone):
     """Holds what any of its members holds. A member that was added earlier has priority."""
 
-    _nests = True
-
     def __init__(
         self, name: str, members: Iterable[Zone] = (), *, data: Mapping[str, Any] | None = None
     ) -> None:
         super().__init__(name, data)
         self.map = None
-        self._index = ZoneIndex()
+        self._order: dict[Zone, int] = {}
+        self._turns = count()
+        self._own_index: ZoneIndex | None = None
         for member in members:
-            self.add(member)
+            self._list(member)
 
     @property
     def members(self) -> list[Zone]:
-        return list(self._index)
+        return [member for member in self._order if not member.destroyed]
 
     def add(self, zone: Zone) -> None:
-        if zone.destroyed:
-            raise InputError(f"Zone {zone.name!r} is destroyed.")
-        if zone in self._index:
-            raise InputError(f"Zone {self.name!r}: {zone.name!r} is a member already.")
         if self in zone.family():
             raise InputError(f"Zone {self.name!r}: with {zone.name!r} it would contain itself.")
-        self._index.add(zone)
+        self._list(zone)
+        for index in self._indexes():
+            index.link(self, zone)
         self._changed()
 
     def remove(self, zone: Zone | str) -> Zone:
         """Take a member out, given itself or its name, and return it."""
-        named = (member for member in self._index if member.name == zone)
+        named = (each for each in self._order if each.name == zone and not each.destroyed)
         member = next(named, None) if isinstance(zone, str) else zone
-        if member is None or member not in self._index:
+        if member is None or member.destroyed or member not in self._order:
             raise InputError(f"Zone {self.name!r} has no member {zone!r}.")
-        self._index.remove(member)
+        del self._order[member]
+        for index in self._indexes():
+            index.unlink(self, member)
         self._changed()
         return member
 
@@ -54,9 +55,9 @@ class ComboZone(Zone):
         """All members that hold a point, in order. With a Position, the map counts too."""
         if self.destroyed:
             return []
-        if isinstance(at, Position):
-            return self._index.at(at.map, at.x, at.y, at.z)
-        return self._index.at(None, *at)
+        map, point = (at.map, at.point) if isinstance(at, Position) else (None, at)
+        holders = self._index().holders(map, *point)
+        return sorted(self._order.keys() & holders, key=self._order.__getitem__)
 
     def first(self, at: Position | Point) -> Zone | None:
         return next(iter(self.matches(at)), None)
@@ -93,14 +94,36 @@ class ComboZone(Zone):
         x, y, z = np.mean(middles, axis=0).tolist()
         return x, y, z
 
+    def _list(self, zone: Zone) -> None:
+        if zone.destroyed:
+            raise InputError(f"Zone {zone.name!r} is destroyed.")
+        if zone in self._order:
+            raise InputError(f"Zone {self.name!r}: {zone.name!r} is a member already.")
+        self._order[zone] = next(self._turns)
+
     def _members(self) -> Iterable[Zone]:
-        return self._index
+        return self.members
+
+    def _forget(self, member: Zone) -> None:
+        self._order.pop(member, None)
+
+    def _indexes(self) -> list[ZoneIndex]:
+        return [each for each in self._observers if isinstance(each, ZoneIndex)]
+
+    def _index(self) -> ZoneIndex:
+        """Any that follows it will do, so the combos of one file share one."""
+        if self._own_index is None:
+            if shared := self._indexes():
+                return shared[0]
+            self._own_index = ZoneIndex()
+            self._own_index.add(self)
+        return self._own_index
 
     def _holds(self, x: float, y: float, z: float) -> bool:
-        return bool(self._index.at(None, x, y, z))
+        return self in self._index().holders(None, x, y, z)
 
     def _holds_on(self, map: int, x: float, y: float, z: float) -> bool:
-        return bool(self._index.at(map, x, y, z))
+        return self in self._index().holders(map, x, y, z)
 
     def _holds_each(self, x: Floats, y: Floats, z: Floats) -> Mask:
         parts = [part for part in self.family() if part.map is not None]

@@ -1,6 +1,5 @@
 """Finds the zones at a point in a time that does not grow with their number."""
 
-from collections.abc import Iterator
 from itertools import count, product
 
 from wowprobe.triggers.zones.base import Zone
@@ -20,80 +19,103 @@ _Grid = dict[float, list[Zone]]
 class ZoneIndex:
     """Members in the order of their adding, on sparse grids. It follows their changes.
 
-    Combos are flattened: the grids hold only what has an outline, at any depth of nesting.
+    The grids hold only what has an outline, once, however many combos it is in at any depth.
     """
 
     def __init__(self) -> None:
         self._order: dict[Zone, int] = {}
         self._turns = count()
-        self._families: dict[Zone, list[Zone]] = {}
-        self._owners: dict[Zone, list[Zone]] = {}
-        """For each zone at any depth, the members that it is or is in."""
+        self._combos: dict[Zone, list[Zone]] = {}
+        """For each zone at any depth, the combos that list it."""
         self._grids: dict[int, dict[float, _Grid]] = {}
         """By map, then by the size of a cell."""
         self._filed: dict[Zone, tuple[int, float, range, range]] = {}
         self._stale: set[Zone] = set()
-
-    def __iter__(self) -> Iterator[Zone]:
-        return iter(list(self._order))
-
-    def __len__(self) -> int:
-        return len(self._order)
-
-    def __contains__(self, zone: object) -> bool:
-        return zone in self._order
+        self._last: tuple[object, set[Zone]] | None = None
+        """The last question to `holders` and its answer, as many combos may ask the same."""
 
     def add(self, member: Zone) -> None:
         self._order[member] = next(self._turns)
-        self._adopt(member)
+        self._follow(member)
 
-    def remove(self, member: Zone) -> None:
-        del self._order[member]
-        self._disown(member)
+    def link(self, combo: Zone, zone: Zone) -> None:
+        self._follow(zone)
+        self._combos[zone].append(combo)
+
+    def unlink(self, combo: Zone, zone: Zone) -> None:
+        self._combos[zone].remove(combo)
+        self._release(zone)
 
     def changed(self, zone: Zone) -> None:
-        if zone.destroyed and zone in self._order:
-            self.remove(zone)
-        if zone in self._owners:
-            self._stale.add(zone)
+        self._last = None
+        if zone not in self._combos:
+            return
+        self._stale.add(zone)
+        if zone.destroyed:
+            self._order.pop(zone, None)
+            while self._combos[zone]:
+                self._combos[zone].pop()._forget(zone)
+            self._release(zone)
 
     def at(self, map: int | None, x: float, y: float, z: float) -> list[Zone]:
         """The members that hold the point, in order. A `map` of None is any map."""
-        if self._stale:
-            self._catch_up()
+        found = self._shapes_at(map, x, y, z)
+        if not found or (len(found) == 1 and not self._combos[found[0]]):
+            return found
+        return sorted(self._with_combos(found) & self._order.keys(), key=self._order.__getitem__)
+
+    def holders(self, map: int | None, x: float, y: float, z: float) -> set[Zone]:
+        """The zones that hold the point, at any depth."""
+        if self._last is None or self._last[0] != (map, x, y, z):
+            self._last = (map, x, y, z), self._with_combos(self._shapes_at(map, x, y, z))
+        return self._last[1]
+
+    def _shapes_at(self, map: int | None, x: float, y: float, z: float) -> list[Zone]:
+        while self._stale:
+            self._unfile(zone := self._stale.pop())
+            self._file(zone)
         found: list[Zone] = []
         for grids in self._grids.values() if map is None else (self._grids.get(map, {}),):
             for size, grid in grids.items():
                 for zone in grid.get(x // size * _ROW + y // size, ()):
                     if zone._holds(x, y, z):
-                        found += self._owners[zone]
-        return sorted(set(found), key=self._order.__getitem__) if len(found) > 1 else found
+                        found.append(zone)
+        return found
 
-    def _catch_up(self) -> None:
-        for zone in [zone for zone in self._stale if zone.destroyed or zone._nests]:
-            for member in list(self._owners.get(zone, ())):
-                self._disown(member)
-                self._adopt(member)
-        while self._stale:
-            self._unfile(zone := self._stale.pop())
-            self._file(zone)
+    def _with_combos(self, waiting: list[Zone]) -> set[Zone]:
+        found: set[Zone] = set()
+        while waiting:
+            if (zone := waiting.pop()) not in found:
+                found.add(zone)
+                waiting += self._combos[zone]
+        return found
 
-    def _adopt(self, member: Zone) -> None:
-        self._families[member] = family = list(member.family())
-        for zone in family:
-            self._owners.setdefault(zone, []).append(member)
+    def _follow(self, first: Zone) -> None:
+        self._last = None
+        waiting = [] if first in self._combos else [first]
+        self._combos.setdefault(first, [])
+        for zone in waiting:
             zone._observers.add(self)
-            if zone.map is not None:
-                self._stale.add(zone)
+            self._stale.add(zone)
+            for member in zone._members():
+                if member not in self._combos:
+                    waiting.append(member)
+                self._combos.setdefault(member, []).append(zone)
 
-    def _disown(self, member: Zone) -> None:
-        for zone in self._families.pop(member):
-            self._owners[zone].remove(member)
-            if not self._owners[zone]:
-                del self._owners[zone]
-                zone._observers.discard(self)
-                self._stale.discard(zone)
-                self._unfile(zone)
+    def _release(self, first: Zone) -> None:
+        """Stop following it, and what is in it, unless something still holds it."""
+        self._last = None
+        waiting = [first]
+        for zone in waiting:
+            if zone in self._order or self._combos.get(zone) != []:
+                continue
+            del self._combos[zone]
+            zone._observers.discard(self)
+            self._stale.discard(zone)
+            self._unfile(zone)
+            for member in zone._members():
+                self._combos[member].remove(zone)
+                waiting.append(member)
 
     def _file(self, zone: Zone) -> None:
         if zone.map is None or (bounds := zone.bounds) is None:

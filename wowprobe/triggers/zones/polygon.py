@@ -1,8 +1,9 @@
 """Polygons, concave ones too, by the non-zero winding number."""
 
 import struct
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations, groupby, pairwise
 from typing import Any, ClassVar
 
 import numpy as np
@@ -138,15 +139,34 @@ def _left_of(side: _Side, point: Corner) -> float:
 
 def _crossing(sides: list[_Side]) -> list[int] | None:
     """Two sides that have more in common than the corner between them, if there are such."""
-    reaching: list[int] = []
-    for this in sorted(range(len(sides)), key=lambda index: min(sides[index])):
-        reaching = [other for other in reaching if max(sides[other]) >= min(sides[this])]
-        for other in reaching:
-            neighbours = (this - other) % len(sides) in (1, len(sides) - 1)
-            if (_doubles_back if neighbours else _meet)(sides[this], sides[other]):
-                return sorted((this, other))
-        reaching.append(this)
+    for this, other in _suspects(sides):
+        neighbours = (this - other) % len(sides) in (1, len(sides) - 1)
+        if (_doubles_back if neighbours else _meet)(sides[this], sides[other]):
+            return sorted((this, other))
     return None
+
+
+def _suspects(sides: list[_Side]) -> Iterator[tuple[int, int]]:
+    """Shamos and Hoey's sweep: the first two sides to meet lie next to each other just before."""
+    rising = [(min(side), max(side)) for side in sides]
+    starts = sorted(range(len(sides)), key=lambda index: sides[index][0])
+    yield from ((a, b) for a, b in pairwise(starts) if sides[a][0] == sides[b][0])
+    cut: list[int] = []  # by the sweeping line, from the lowest up
+
+    def place(corner: Corner) -> int:
+        return bisect_left(cut, True, key=lambda index: _left_of(rising[index], corner) <= 0)
+
+    for start in starts:
+        corner, own = sides[start][0], ((start - 1) % len(sides), start)
+        begun = [index for index in own if rising[index][0] == corner]
+        for index in own:
+            if index not in begun:
+                cut.remove(index)
+        at = place(corner)
+        yield from combinations([*own, *cut[max(at - 1, 0) : at + 1]], 2)
+        if begun[1:] and _left_of(rising[begun[0]], rising[begun[1]][1]) < 0:
+            begun.reverse()
+        cut[at:at] = begun
 
 
 def _doubles_back(a: _Side, b: _Side) -> bool:
