@@ -1,19 +1,21 @@
 """Rules about an instance as a whole: its row, and how its doors agree with each other."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from wowprobe.linting.findings import Finding
 from wowprobe.linting.gates import contradicts_message
 from wowprobe.linting.logic import can_fail
 from wowprobe.linting.world import FAR, World
 from wowprobe.serverdb.conditions import all_of, any_of
-from wowprobe.serverdb.gates import gates_elsewhere
+from wowprobe.serverdb.gates import further_gates
 from wowprobe.serverdb.model import Origin, Teleport
 
 _OF_A_CHARACTER = ("team", "race", "class", "level", "rank", "item", "quest rewarded")
 """Other tests, such as a boss's death, may well come true during a visit."""
+_MOST_RIVALS = 4
 
 
 def no_instance_row(world: World) -> Iterator[Finding]:
@@ -66,17 +68,21 @@ def uneven_entrances(world: World) -> Iterator[Finding]:
 def stricter_entrance(world: World) -> Iterator[Finding]:
     if not world.core.portals.checks_strictest_entrance:
         return
+    tables, core = world.tables, world.core
+    kinds: defaultdict[int, dict[object, Teleport]] = defaultdict(dict)
+    for each in tables.teleports.values():
+        kinds[each.target.map].setdefault((each.required_level, each.requirements), each)
     for map, entrances in world.instances():
+        strictest = sorted(
+            kinds[map].values(), key=lambda each: (-each.required_level, -len(each.requirements))
+        )
         for row in entrances:
-            rivals = {
-                id: need
-                for id, more in gates_elsewhere(row, world.tables, world.core).items()
-                if can_fail(need := all_of(more.values()), given=world.need(row))
-            }
-            if not rivals:
+            gates = ((each, further_gates(row, each, tables, core)) for each in strictest)
+            needs = ((each, all_of(more.values())) for each, more in gates if more)
+            failing = (pair for pair in needs if can_fail(pair[1], given=world.need(row)))
+            if not (rivals := dict(islice(failing, _MOST_RIVALS))):
                 continue
-            others = [world.tables.teleports[id] for id in rivals]
-            other = max(others, key=lambda each: (each.required_level, len(each.requirements)))
+            other, *_ = others = list(rivals)
             yield Finding(
                 "stricter-entrance",
                 "warning",
@@ -86,10 +92,10 @@ def stricter_entrance(world: World) -> Iterator[Finding]:
                 f"A player who meets the gate of {world.name(row.trigger)} can be sent back: "
                 f"{world.core.name} checks again on arrival, against the strictest entrance of "
                 f"{world.map_name(map)}, and {world.name(other.trigger)} needs "
-                f"{world.words(rivals[other.trigger])}. Give them the same gates, or put what "
+                f"{world.words(rivals[other])}. Give them the same gates, or put what "
                 "differs in a condition.",
                 _origins(world, others),
-                subject=(row.trigger, rivals[other.trigger]),
+                subject=(row.trigger, rivals[other]),
             )
 
 

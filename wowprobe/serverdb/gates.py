@@ -201,19 +201,24 @@ def gates_elsewhere(row: Teleport, tables: ServerTables, core: Core) -> dict[int
 
     Their conditions are left out, as a core that checks the strictest entrance ignores them.
     """
-    own, found = needs_of(row, tables, core), {}
-    for other in tables.teleports.values():
-        if other.target.map == row.target.map:
-            more: dict[Gate, Need] = {
-                gate: need
-                for gate, need in needs_of(other, tables, core).items()
-                if gate != "condition" and need != own.get(gate)
-            }
-            if other.required_level > row.required_level:
-                more["level"] = Need("level", other.required_level)
-            if more:
-                found[other.trigger] = more
-    return found
+    others = (each for each in tables.teleports.values() if each.target.map == row.target.map)
+    found = {other.trigger: further_gates(row, other, tables, core) for other in others}
+    return {id: more for id, more in found.items() if more}
+
+
+def further_gates(
+    row: Teleport, other: Teleport, tables: ServerTables, core: Core
+) -> dict[Gate, Need]:
+    """As `gates_elsewhere`, for one other row."""
+    own = needs_of(row, tables, core)
+    more: dict[Gate, Need] = {
+        gate: need
+        for gate, need in needs_of(other, tables, core).items()
+        if gate != "condition" and need != own.get(gate)
+    }
+    if other.required_level > row.required_level:
+        more["level"] = Need("level", other.required_level)
+    return more
 
 
 def split_level(need: Need) -> tuple[int, Need]:

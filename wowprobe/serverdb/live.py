@@ -1,12 +1,13 @@
 """Copies a dataset's tables out of MySQL or MariaDB, so that files can be applied on top."""
 
+import sqlite3
 from typing import TYPE_CHECKING
 
 from wowprobe.serverdb.model import Origin
 from wowprobe.serverdb.mysql import DatabaseUrl, connect
 from wowprobe.serverdb.sql.schema import parse_schema
 from wowprobe.serverdb.sql.script import CREATE_TABLE, failure
-from wowprobe.serverdb.sql.store import MAX_ROWS, Store, quote
+from wowprobe.serverdb.sql.store import MAX_ROWS, Store, explained, quote
 from wowprobe.serverdb.sql.syntax import SqlError, Unknown, without_comments
 
 if TYPE_CHECKING:
@@ -33,9 +34,9 @@ def copy_tables(url: DatabaseUrl, store: Store) -> list[str]:
             origin = Origin(f"{url}#{name}")
             try:
                 _copy(cursor, spelled, store, origin)
-            except SqlError as error:
+            except (SqlError, sqlite3.Error) as error:
                 if name in catalog.required:
-                    raise failure(origin, error) from None
+                    raise failure(origin, SqlError(explained(error))) from None
                 store.drop(name)
                 store.lost[name] = Unknown(f"{origin}: {error}", {})
                 warnings.append(f"Going on without `{name}`. {origin}: {error}")

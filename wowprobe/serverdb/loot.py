@@ -61,14 +61,17 @@ class Loot:
     def holding(self, item: int) -> Iterator[tuple[int, Source]]:
         """The id of each list, with a source that lacks only its owner."""
         for table, id, source in self._items.get(item, ()):
-            yield from self._outwards(table, id, source, ())
+            yield from self._outwards(table, id, source, 0, set())
 
     def _outwards(
-        self, table: str, id: int, inner: Source, through: tuple[int, ...]
+        self, table: str, id: int, inner: Source, depth: int, seen: set[object]
     ) -> Iterator[tuple[int, Source]]:
+        """Of the ways through a reference, which multiply, one of each sort is followed."""
+        sort = (id, inner.flaw is None, inner.is_conditional)
         if table != _REFERENCES:
             yield id, inner
-        elif id not in through and len(through) < _DEEPEST:
+        elif sort not in seen and depth < _DEEPEST:
+            seen.add(sort)
             for outer_table, outer_id, outer in self._references.get(id, ()):
                 both = Source(
                     outer.way,
@@ -79,7 +82,7 @@ class Loot:
                     outer.flaw or inner.flaw,
                     inner.needs_quest,
                 )
-                yield from self._outwards(outer_table, outer_id, both, (*through, id))
+                yield from self._outwards(outer_table, outer_id, both, depth + 1, seen)
 
 
 def _weighed(rows: list[Record], way: Way) -> Iterator[tuple[Record, Source]]:

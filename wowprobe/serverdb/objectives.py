@@ -7,12 +7,12 @@ says whether a script of the code is near enough to the quest to be a doubt.
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import Literal
 
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb import creatures, loot, script_effects, targets
 from wowprobe.serverdb.catalog import Catalog, Dataset, Known
+from wowprobe.serverdb.coded import Coded
 from wowprobe.serverdb.model import Origin
 from wowprobe.serverdb.quest_rows import COLUMNS, QuestRow
 from wowprobe.serverdb.quests import Quest
@@ -79,10 +79,6 @@ _TRIGGER_ACTOR = 2
 _VENDOR_CONDITION, _TRIGGER_CONDITION = 23, 30
 _LOOT_OF_AN_ITEM: tuple[Way, ...] = ("item loot", "prospecting", "milling")
 _LOOT_OF_NOBODY: tuple[Way, ...] = ("fishing", "mail", "player loot", "spell loot")
-_TOO_SHORT = 3
-"""Letters of a name that any text may hold by chance."""
-_NEIGHBOURS = 150
-"""Yards from a quest's giver, within which a scripted creature may have a part in the quest."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,8 +121,8 @@ class Objectives:
         self._by_quest: dict[int, tuple[Objective, ...]] = {}
         self._stories: dict[int, str] = {}
         self._unread = sorted(store.lost) or [t for t in _ESSENTIAL if not _is_whole(store, t)]
-        self._coded = [each for each in self._targets.by_ref.values() if each.code]
-        self._givers = {row.integer("id") for table in _GIVERS for row in records(store, table)}
+        givers = {row.integer("id") for table in _GIVERS for row in records(store, table)}
+        self._coded = Coded(self._targets.by_ref.values(), givers)
         bindings = [row for table in _TRIGGER_SCRIPTS for row in records(store, table)]
         self._has_coded_triggers = any(row.text("script_name") for row in bindings)
         self.guarded_triggers = {
@@ -174,18 +170,21 @@ class Objectives:
         ids = {target.ref.entry, *(spawn.guid for spawn in target.spawns)}
         return not ids.isdisjoint(self._effects.aimed_at)
 
-    def can_yield(self, source: Source, through: tuple[Ref, ...] = ()) -> bool:
+    def can_yield(self, source: Source) -> bool:
         """False only if its row is void, or if its owner is nowhere to be had."""
-        owner = source.owner
-        if source.flaw or owner in through:
-            return False
-        if owner is None or owner.kind in ("trigger", "quest", "spell"):
-            return True
-        if (target := self.target(owner)) is None:
-            return False
-        if owner.kind == "item":
-            return any(self.can_yield(each, (*through, owner)) for each in self.sources(owner))
-        return bool(target.spawns or self.arrivals(owner))
+        waiting, opened = [source], set[Ref]()
+        for each in waiting:
+            owner = each.owner
+            if each.flaw or owner in opened:
+                continue
+            if owner is None or owner.kind in ("trigger", "quest", "spell"):
+                return True
+            if (target := self.target(owner)) and owner.kind == "item":
+                opened.add(owner)
+                waiting += self.sources(owner)
+            elif target and (target.spawns or self.arrivals(owner)):
+                return True
+        return False
 
     def lack(self, quest: Quest, objective: Objective) -> Lack | None:
         """None if the tables have some way to it."""
@@ -223,8 +222,7 @@ class Objectives:
         tools = [Ref("item", item) for item in quest.provided]
         refs = (*ends, *tools, *(objective.ref for objective in self.of(quest.id)))
         story = self._stories.get(quest.id, "")
-        named = (t for t in self._coded if t.name[_TOO_SHORT:] and t.name.lower() in story)
-        for target in (*about, *filter(None, map(self.target, refs)), *named):
+        for target in (*about, *filter(None, map(self.target, refs)), *self._coded.named(story)):
             if target.code:
                 return _its_code(target)
         for tool in filter(None, map(self.target, tools)):
@@ -241,12 +239,7 @@ class Objectives:
         if self._has_coded_triggers:
             return "The C++ script of an area trigger may see to that."
         ends = [s.position for end in (*quest.givers, *quest.takers) for s in end.npc.spawns]
-        for target in self._coded:
-            if target.ref.kind == "creature" and target.ref.entry not in self._givers:
-                pairs = product(ends, target.spawns)
-                if any(end.distance_to(spawn.position) < _NEIGHBOURS for end, spawn in pairs):
-                    return _its_code(target)
-        return None
+        return next(map(_its_code, self._coded.near(ends)), None)
 
     def _why_unread(self) -> str | None:
         return f"Not all of `{self._unread[0]}` was read." if self._unread else None

@@ -1,9 +1,8 @@
 """Typed access to stored rows, by column names that the cores spell in several ways."""
 
-import functools
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,27 +15,45 @@ from wowprobe.serverdb.sql.store import Store
 from wowprobe.serverdb.sql.syntax import SqlError
 
 
-@functools.cache
 def _spelling(column: str) -> str:
     """`script_name` and `ScriptName` are one column."""
     return column.replace("_", "")
 
 
+class _Places(dict[str, int | None]):
+    """By a column's name in any spelling, its place in the rows of one table."""
+
+    def __init__(self, table: str, columns: Iterable[str]) -> None:
+        self.table = table
+        self._known = {_spelling(column): at for at, column in enumerate(columns)}
+
+    def __missing__(self, column: str) -> int | None:
+        self[column] = self._known.get(_spelling(column))
+        return self[column]
+
+
 class Record:
-    def __init__(self, table: str, values: Mapping[str, Any], origin: Origin) -> None:
+    __slots__ = ("_places", "_row", "origin")
+
+    def __init__(self, places: _Places, row: Sequence[Any], origin: Origin) -> None:
         self.origin = origin
-        self._table, self._values = table, values
+        self._places, self._row = places, row
 
     def text(self, column: str) -> str:
-        return str(self._values.get(_spelling(column)) or "")
+        at = self._places[column]
+        return "" if at is None else str(self._row[at] or "")
 
     def integer(self, column: str, default: int | None = None) -> int:
-        value = self._values.get(_spelling(column), default)
+        at = self._places[column]
+        value = default if at is None else self._row[at]
         return value if type(value) is int else int(self._number(column, default))
 
     def first(self, *columns: str) -> int:
         """The number in whichever of these columns the core has; 0 with none."""
-        return next(filter(None, (self.integer(column, 0) for column in columns)), 0)
+        for column in columns:
+            if value := self.integer(column, 0):
+                return value
+        return 0
 
     def real(self, column: str, default: float | None = None) -> float:
         """The shortest decimal that is the same 32-bit number, so 1.57 stays 1.57."""
@@ -58,15 +75,16 @@ class Record:
         return Position(self.integer(f"{prefix}_map"), x, y, z, facing)
 
     def _number(self, column: str, default: float | None) -> float:
-        if default is None and _spelling(column) not in self._values:
-            raise self._error(f"`{self._table}` has no column `{column}`, which every core needs")
-        value = self._values.get(_spelling(column), default)
+        table, at = self._places.table, self._places[column]
+        if default is None and at is None:
+            raise self._error(f"`{table}` has no column `{column}`, which every core needs")
+        value = default if at is None else self._row[at]
         try:
             number = float(value or 0)
         except ValueError:
             number = math.nan
         if not abs(number) < 3.4e38:
-            raise self._error(f"`{column}` of `{self._table}` should be a number, not {value!r}")
+            raise self._error(f"`{column}` of `{table}` should be a number, not {value!r}")
         return number
 
     def _error(self, message: str) -> InputError:
@@ -79,11 +97,10 @@ def columns(store: Store, table: str) -> set[str]:
 
 def records(store: Store, table: str) -> list[Record]:
     """A table's rows; none if it is absent."""
-    names = [_spelling(c) for c in store[table].held] if table in store.tables else []
-    return [
-        Record(table, dict(zip(names, row.values(), strict=True)), origin)
-        for row, origin in (store[table].rows() if names else ())
-    ]
+    if table not in store.tables:
+        return []
+    places = _Places(table, store[table].held)
+    return [Record(places, row, origin) for row, origin in store[table].tuples()]
 
 
 def grouped(store: Store, table: str, *keys: str) -> defaultdict[int, list[Record]]:
@@ -91,6 +108,19 @@ def grouped(store: Store, table: str, *keys: str) -> defaultdict[int, list[Recor
     found: defaultdict[int, list[Record]] = defaultdict(list)
     for row in records(store, table):
         found[row.first(*keys)].append(row)
+    return found
+
+
+def with_included(lists: Mapping[int, list[Record]], entry: int, *keys: str) -> list[Record]:
+    """An entry's rows. A negative key stands for all of that entry's, which come only once."""
+    found, seen, waiting = [], {entry}, lists.get(entry, [])[::-1]
+    while waiting:
+        row = waiting.pop()
+        if (key := row.first(*keys)) >= 0:
+            found.append(row)
+        elif -key not in seen:
+            seen.add(-key)
+            waiting += reversed(lists.get(-key, []))
     return found
 
 

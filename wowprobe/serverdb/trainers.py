@@ -1,7 +1,7 @@
 """What a server's tables say that each trainer teaches."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from wowprobe.serverdb.creatures import FactionTemplate, Npc
 from wowprobe.serverdb.loader import LAST_PATCH
 from wowprobe.serverdb.model import Origin
 from wowprobe.serverdb.pupils import Pupil, Pupils
-from wowprobe.serverdb.records import Record, grouped, newest, records
+from wowprobe.serverdb.records import Record, grouped, newest, records, with_included
 from wowprobe.serverdb.sql.store import Store
 
 _REAGENTS = tuple(f"reagent{n}" for n in range(1, 9))
@@ -137,7 +137,7 @@ class _Lists:
         else:
             shared = template.first("trainer_id", "trainertemplateid")
             # Where both have a spell, the server keeps the shared row.
-            rows = [*self._rows(npc.entry, ()), *self._shared[shared]]
+            rows = [*with_included(self._own, npc.entry, "spell", "spellid"), *self._shared[shared]]
         courses = {
             course.id: course
             for course, row in zip(map(self._course, rows), rows, strict=True)
@@ -145,14 +145,6 @@ class _Lists:
         }
         in_order = tuple(courses[id] for id in sorted(courses))
         return Trainer(npc, self._pupils.of(template), in_order, bool(rows))
-
-    def _rows(self, entry: int, through: tuple[int, ...]) -> Iterator[Record]:
-        """On older AzerothCore, a negative spell stands for all of that entry's rows."""
-        for row in self._own[entry]:
-            if (spell := row.first("spell", "spellid")) >= 0:
-                yield row
-            elif -spell not in (*through, entry):
-                yield from self._rows(-spell, (*through, entry))
 
     def _course(self, row: Record) -> Course:
         id, skill = row.first("spell", "spellid"), row.first("reqskill", "reqskillline")

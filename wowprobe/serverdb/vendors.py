@@ -1,6 +1,6 @@
 """What a server's tables say that each vendor sells."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from wowprobe.protocol.builds import Build
@@ -8,7 +8,7 @@ from wowprobe.serverdb import creatures
 from wowprobe.serverdb.catalog import Catalog, Dataset, Known
 from wowprobe.serverdb.creatures import FactionTemplate, Npc
 from wowprobe.serverdb.model import Origin
-from wowprobe.serverdb.records import Record, grouped, newest, records
+from wowprobe.serverdb.records import Record, grouped, newest, records, with_included
 from wowprobe.serverdb.sql.store import Store
 
 _OFFERS = Known("entry item extendedcost", "slot maxcount incrtime condition_id")
@@ -120,20 +120,12 @@ class _Lists:
 
     def vendor(self, npc: Npc, template: Record) -> Vendor:
         shared = template.integer("vendor_id", 0) or template.integer("vendortemplateid", 0)
-        always = [*self._rows(npc.entry, ()), *self._shared[shared]]
+        always = [*with_included(self._own, npc.entry, "item"), *self._shared[shared]]
         seasonal = [row for spawn in npc.spawns for row in self._seasonal[spawn.guid]]
         offers = [self._offer(npc, row, False) for row in always]
         offers += [self._offer(npc, row, True) for row in seasonal]
         in_force = tuple(offer for offer in offers if offer.id not in self._of_other_patches)
         return Vendor(npc, in_force, bool(offers))
-
-    def _rows(self, entry: int, through: tuple[int, ...]) -> Iterator[Record]:
-        """On the TrinityCore line, a negative item stands for all of that entry's rows."""
-        for row in self._own[entry]:
-            if (item := row.integer("item")) >= 0:
-                yield row
-            elif -item not in (*through, entry):
-                yield from self._rows(-item, (*through, entry))
 
     def _offer(self, npc: Npc, row: Record, is_seasonal: bool) -> Offer:
         id = row.integer("item")

@@ -1,9 +1,11 @@
 """UPDATE and DELETE. Each becomes a SELECT of the rows meant, so joins and limits work as well."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
+from typing import NamedTuple
 
 from sqlglot import exp
 
+from wowprobe.serverdb.sql.functions import NOTE, RECALL
 from wowprobe.serverdb.sql.queries import Queries
 from wowprobe.serverdb.sql.store import Store, Table, quote
 from wowprobe.serverdb.sql.syntax import SqlError, Statement, Value, pattern
@@ -44,11 +46,11 @@ class Change:
             plans = []
             for alias, name in targets.items():
                 new = _assignments(store[name], self._sets[alias], len(self._tables) == 1)
-                if new:
-                    plans.append((store[name], new, self._select(queries, alias, new.values())))
+                if new.columns:
+                    plans.append((store[name], new, self._select(queries, alias, new.computed)))
             for table, new, rows in plans:
                 for id, values in rows.items():
-                    given = dict(zip(new, values, strict=True))
+                    given = new.values(values)
                     table.update(id, given, self._origin, "IGNORE" if self._ignore else "ABORT")
             return
         for name in store.catalog.required.keys() & targets.values():
@@ -100,30 +102,57 @@ class Upsert:
             return exp.paren(exp.convert(row[name]))
 
         new = _assignments(table, [item.transform(offered) for item in self._items])
-        if not new:
+        if not new.columns:
             return {}
         select = parse(f"SELECT 1 FROM {quote(table.name)} WHERE rowid = {id}")
-        select.set("expressions", list(new.values()))
-        return dict(zip(new, queries.select(select)[1][0], strict=True))
+        select.set("expressions", new.computed)
+        return new.values(queries.select(select)[1][0])
 
 
-def _assignments(
-    table: Table, items: Iterable[exp.Expr], chain: bool = True
-) -> dict[str, exp.Expr]:
-    """The new value of each column. In MySQL, an assignment sees those to its left."""
-    new: dict[str, exp.Expr] = {}
+class _Assignments(NamedTuple):
+    columns: list[str]
+    computed: list[exp.Expr]
+    """To be selected in this order. The last ones are the new values of the columns."""
 
-    def current(node: exp.Expr) -> exp.Expr:
-        if isinstance(node, exp.Column) and node.name.lower() in new and not node.parent_select:
-            return exp.paren(new[node.name.lower()])
+    def values(self, row: Sequence[Value]) -> dict[str, Value]:
+        return dict(zip(self.columns, row[-len(self.columns) :], strict=True))
+
+
+def _assignments(table: Table, items: Iterable[exp.Expr], chain: bool = True) -> _Assignments:
+    """In MySQL, an assignment sees those to its left.
+
+    Their values are noted and recalled. To put their expressions in would double with each `a=a+a`.
+    """
+    steps: list[tuple[str, exp.Expr, set[int]]] = []
+    latest: dict[str, int] = {}
+
+    def recalled(step: int) -> exp.Expr:
+        return exp.Anonymous(this=RECALL, expressions=[exp.convert(steps[step][0])])
+
+    def current(node: exp.Expr, reads: set[int]) -> exp.Expr:
+        if isinstance(node, exp.Column) and node.name.lower() in latest and not node.parent_select:
+            reads.add(latest[node.name.lower()])
+            return recalled(latest[node.name.lower()])
         return node
 
     for item in items:
         column, value = table.schema.column(_assigned(item).name.lower()), item.expression
         if value.sql().upper() == "DEFAULT":
             value = exp.convert(column.default)
-        new[column.name] = value.transform(current) if chain else value
-    return {name: value for name, value in new.items() if name in table.held}
+        reads: set[int] = set()
+        steps.append((column.name, value.transform(current, reads) if chain else value, reads))
+        latest[column.name] = len(steps) - 1
+    results = {name: step for name, step in latest.items() if name in table.held}
+    if not any(steps[step][2] for step in results.values()):
+        return _Assignments(list(results), [steps[step][1] for step in results.values()])
+    needed = set(results.values())
+    for step in reversed(range(len(steps))):
+        needed |= steps[step][2] if step in needed else set()
+    notes = [
+        exp.Anonymous(this=NOTE, expressions=[exp.convert(name), value])
+        for name, value, _ in (steps[step] for step in sorted(needed))
+    ]
+    return _Assignments(list(results), [*notes, *map(recalled, results.values())])
 
 
 def _assigned(item: exp.Expr) -> exp.Column:

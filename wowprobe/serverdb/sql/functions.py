@@ -7,6 +7,9 @@ from typing import Any
 
 from wowprobe.serverdb.sql.syntax import Value
 
+NOTE, RECALL = "wowprobe_note", "wowprobe_recall"
+"""One keeps a value under a name, for the other to return further right in the same row."""
+
 
 def _substring_index(text: str, separator: str, count: int) -> str:
     parts = str(text).split(separator)
@@ -39,6 +42,9 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
 def add_functions(database: sqlite3.Connection) -> None:
     for name, function in _FUNCTIONS.items():
         database.create_function(name, -1, _passing_null(function), deterministic=True)
+    noted: dict[str, Value] = {}
+    database.create_function(NOTE, 2, noted.__setitem__)
+    database.create_function(RECALL, 1, noted.get)
 
 
 def _passing_null(function: Callable[..., Value]) -> Callable[..., Value]:

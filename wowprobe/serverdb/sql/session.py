@@ -16,7 +16,7 @@ from wowprobe.serverdb.sql.script import (
     failure,
     matters,
 )
-from wowprobe.serverdb.sql.store import Store
+from wowprobe.serverdb.sql.store import Store, explained
 from wowprobe.serverdb.sql.syntax import (
     NAME,
     TABLE,
@@ -36,6 +36,8 @@ from wowprobe.serverdb.sql.syntax import (
 )
 
 _MAX_CALL_DEPTH = 8
+_MAX_NESTED = 100_000
+"""Statements that one CALL runs through further calls, whose number multiplies with their depth."""
 _ALTER = pattern(rf"ALTER\s+(?:(?:IGNORE|ONLINE)\s+)*TABLE\b\s*(?:IF\s+EXISTS\b\s*)?{TABLE}")
 _EMPTY = pattern(rf"(?:TRUNCATE\b\s*(?:TABLE\b\s*)?|DELETE\s+FROM\b\s*){TABLE}")
 _DROP = pattern(r"DROP\s+(?:TEMPORARY\s+)?TABLES?\b\s*(?:IF\s+EXISTS\b)?")
@@ -79,7 +81,7 @@ class Session:
         self._prepared: dict[str, str | SqlError] = {}
         self._temporary: set[str] = set()
         self._called: set[str] = set()
-        self._depth = self._writes = 0
+        self._depth = self._nested = self._writes = 0
         self._uncommitted = self._write_in_string = False
         self._held_back_by: str | None = None
 
@@ -115,7 +117,10 @@ class Session:
         self._held_back_by = None
 
     def execute(self, statement: Statement) -> None:
+        self._nested = self._nested + (self._depth > 1) if self._depth else 0
         try:
+            if self._nested > _MAX_NESTED:
+                raise BeyondError(f"its calls pass the limit of {_MAX_NESTED:,} statements")
             self._dispatch(statement)
         except SqlError as error:
             self._ask_for_more(error)
@@ -270,7 +275,7 @@ class Session:
             yield
         except (SqlError, sqlite3.Error) as error:
             if required:
-                message = f"cannot apply this statement on `{required[0]}`: {error}"
+                message = f"cannot apply this statement on `{required[0]}`: {explained(error)}"
                 raise reworded(error, message) from None
             self._give_up(targets, statement, error)
 

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, Literal
 
 from wowprobe.serverdb.catalog import Catalog
@@ -10,7 +11,12 @@ from wowprobe.serverdb.sql.functions import add_functions
 from wowprobe.serverdb.sql.schema import Schema
 from wowprobe.serverdb.sql.syntax import BeyondError, SqlError, Unknown, Value
 
-MAX_ROWS = 200_000
+MAX_ROWS = 1_000_000
+MAX_VALUE = 2**24
+"""Characters."""
+_MAX_SELECTED = 2**27
+"""Characters of text that the inputs' statements compute, all together."""
+_MAX_MEGABYTES = 512
 _MAX_STEPS = 50_000_000
 """Of SQLite's machine, for one query: about a second. It ends a join or recursion gone wild."""
 
@@ -144,11 +150,16 @@ class Table:
 
     def rows(self, id: int | None = None) -> Iterator[tuple[dict[str, Any], Origin]]:
         """All rows in the order of the first key, or the one with this rowid."""
+        for row, origin in self.tuples(id):
+            yield dict(zip(self.held, row, strict=False)), origin
+
+    def tuples(self, id: int | None = None) -> Iterator[tuple[tuple[Any, ...], Origin]]:
+        """As `rows`: the values of `held`, and then the rowid."""
         order = ", ".join(map(quote, next(iter(self.schema.keys.values()), ()))) or "rowid"
         which = f"ORDER BY {order}" if id is None else f"WHERE rowid = {id:d}"
-        sql = f"SELECT rowid, {self._list} FROM {self._sql_name} {which}"
-        for at, *values in self._database.execute(sql):
-            yield dict(zip(self.held, values, strict=True)), self._origins[at]
+        sql = f"SELECT {self._list}, rowid FROM {self._sql_name} {which}"
+        for row in self._database.execute(sql):
+            yield row, self._origins[row[-1]]
 
     def take(self, old: "Table", sources: Mapping[str, str]) -> None:
         """Fill it from a table of another shape. `sources` gives each column's name there."""
@@ -191,7 +202,10 @@ class Store:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self._database = sqlite3.connect(":memory:")
-        self._database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2**24)
+        self._database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE)
+        (page,) = self._database.execute("PRAGMA page_size").fetchone()
+        self._database.execute(f"PRAGMA max_page_count = {int(_MAX_MEGABYTES * 2**20 // page)}")
+        self._selected = 0
         add_functions(self._database)
         self.mode = Mode()
         self.tables: dict[str, Table] = {}
@@ -272,7 +286,7 @@ class Store:
         self._database.set_authorizer(watch)
         try:
             cursor = self._database.execute(sql)
-            rows = cursor.fetchmany(MAX_ROWS + 1)
+            rows = list(islice(self._counted(cursor) if exact else cursor, MAX_ROWS + 1))
         except sqlite3.Error as error:
             reason = str(error).replace("interrupted", "it takes too long to compute")
             is_mistake = reason.startswith(("no such column", "ambiguous column"))
@@ -286,3 +300,17 @@ class Store:
         if len(rows) > MAX_ROWS:
             raise BeyondError(f"it selects more than the limit of {MAX_ROWS:,} rows")
         return [column[0].lower() for column in cursor.description], rows
+
+    def _counted(self, rows: Iterable[tuple[Value, ...]]) -> Iterator[tuple[Value, ...]]:
+        for row in rows:
+            self._selected += sum(len(each) for each in row if isinstance(each, str | bytes))
+            if self._selected > _MAX_SELECTED:
+                raise BeyondError(
+                    f"the statements compute more than the limit of {_MAX_SELECTED:,} characters"
+                )
+            yield row
+
+
+def explained(error: Exception) -> str:
+    full = f"the tables pass the limit of {_MAX_MEGABYTES} MiB"
+    return str(error).replace("database or disk is full", full)

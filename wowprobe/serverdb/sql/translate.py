@@ -7,7 +7,7 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import ErrorLevel, ParseError, SqlglotError
 
-from wowprobe.serverdb.sql.store import quote
+from wowprobe.serverdb.sql.store import MAX_VALUE, quote
 from wowprobe.serverdb.sql.syntax import BeyondError, SqlError, Unknown, Value, excerpt
 
 MAX_COMPUTED = 256 * 2**10
@@ -49,6 +49,8 @@ def to_sqlite(tree: exp.Expr, variables: Variables) -> str:
     for node in reversed(list(tree.walk())):  # Children come before their parents.
         if (translated := _translate(node, variables)) is not node:
             node.replace(translated)
+    if sum(len(node.name) for node in tree.find_all(exp.Literal)) > MAX_VALUE:
+        raise BeyondError(f"with its variables, it passes the limit of {MAX_VALUE:,} characters")
     try:
         return tree.sql("sqlite", unsupported_level=ErrorLevel.RAISE)
     except SqlglotError as error:
