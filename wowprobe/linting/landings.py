@@ -85,11 +85,13 @@ def under_terrain(world: World) -> Iterator[Finding]:
 
 def far_exit(world: World) -> Iterator[Finding]:
     for map, exits in world.exits.items():
+        doors = _Doors(world, map)
         for row in exits:
-            place, doors = row.target, _expected_doors(world, map, row)
-            if not doors or world.is_instance(place.map) or _is_outside(place) or place.z < _VOID:
+            place = row.target
+            if world.is_instance(place.map) or _is_outside(place) or place.z < _VOID:
                 continue
-            door = min(doors, key=lambda door: door.center.distance_to(place))
+            if (door := doors.nearest(row)) is None:
+                continue
             if (gap := door.center.distance_to(place)) <= FAR:
                 continue
             where = f"{gap:,.0f} yd from" if gap < math.inf else "on another map than"
@@ -106,17 +108,32 @@ def far_exit(world: World) -> Iterator[Finding]:
             )
 
 
-def _expected_doors(world: World, map: int, exit: Teleport) -> list[AreaTrigger]:
-    """The ways in, of which an exit should lead back to one."""
-    if world.is_instance(map):
-        return world.doors_to(map)
-    # Any other map may be a continent. There, only the two directions of a doorway must agree.
-    return [
-        door
-        for row in world.entrances.get(map, ())
-        if world.volume(exit).distance(*row.target.point) <= _DOORWAY
-        and (door := world.volume(row)).map == exit.target.map
-    ]
+class _Doors:
+    """A map's ways in, of which an exit should lead back to one."""
+
+    def __init__(self, world: World, map: int) -> None:
+        self._world, self._is_instance = world, world.is_instance(map)
+        self._rows = world.entrances.get(map, [])
+        own = [world.volume(row) for row in self._rows]
+        self._doors = world.doors_to(map) if self._is_instance else own
+        self._centres = np.array([(d.map, d.x, d.y, d.z) for d in self._doors]).reshape(-1, 4)
+        self._landings = np.array([row.target.point for row in self._rows]).reshape(-1, 3)
+
+    def nearest(self, exit: Teleport) -> AreaTrigger | None:
+        is_on_map = self._centres[:, 0] == exit.target.map
+        gaps = np.linalg.norm(self._centres[:, 1:] - exit.target.point, axis=1)
+        gaps[~is_on_map] = math.inf
+        if self._is_instance:
+            return self._doors[gaps.argmin()] if self._doors else None
+        # Any other map may be a continent. There, only the two directions of a doorway must agree.
+        volume = self._world.volume(exit)
+        reach = _DOORWAY + volume.reach + abs(volume.height)
+        is_near = np.linalg.norm(self._landings - volume.center.point, axis=1) <= reach
+        some = np.flatnonzero(is_on_map & is_near)
+        for at in some[np.argsort(gaps[some], kind="stable")]:
+            if volume.distance(*self._rows[at].target.point) <= _DOORWAY:
+                return self._doors[at]
+        return None
 
 
 def landings(world: World) -> Iterator[tuple[Teleport | BattlegroundEntrance, Position]]:
@@ -144,8 +161,9 @@ def _ground_far_above(terrain: Terrain, place: Position) -> float | None:
 
 def _has_room(world: World, place: Position) -> bool:
     """Terrain knows nothing of caves and buildings, but the game puts its volumes in them."""
+    around = (_CAVE_REACH, _CAVE_REACH, math.inf)
     return any(
         volume.z - place.z <= _CAVE_HEIGHT
         and math.hypot(volume.x - place.x, volume.y - place.y) <= _CAVE_REACH
-        for volume in world.data.triggers.on_map(place.map)
+        for volume in world.neighbours(place.map).touching(place.point, around)
     )

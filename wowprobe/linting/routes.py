@@ -1,9 +1,12 @@
 """Rules about where teleports lead: into each other, or into a place with no way out."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
 from wowprobe.linting.findings import Finding
 from wowprobe.linting.world import World
+
+_MOST_LISTED = 8
 
 
 def landings(world: World) -> Iterator[Finding]:
@@ -47,8 +50,8 @@ def landings(world: World) -> Iterator[Finding]:
 def _portals_at_landing(world: World, id: int) -> list[int]:
     """In the client's order. A face counts as inside, as one step from there fires the trigger."""
     target = world.portals[id].target
-    near = world.data.triggers.near(target.map, target.point, target.point)
-    return [v.id for v in near if v.id in world.portals and v.within(*target.point)]
+    near = world.neighbours(target.map, only_portals=True).touching(target.point)
+    return list(islice((v.id for v in near if v.within(*target.point)), _MOST_LISTED))
 
 
 def _cycles(following: Mapping[int, int]) -> Iterator[tuple[int, ...]]:

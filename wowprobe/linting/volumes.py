@@ -1,12 +1,13 @@
 """Rules about the volumes themselves."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from wowprobe.linting.findings import Finding
 from wowprobe.linting.shapes import difference, is_empty, overlap, share_inside
 from wowprobe.linting.world import World, noun
-from wowprobe.serverdb.model import Origin
+from wowprobe.serverdb.model import Origin, Teleport
 from wowprobe.triggers.volume import AreaTrigger
 
 _ROUNDING = 0.1
@@ -14,6 +15,9 @@ _ROUNDING = 0.1
 
 _SAME_LANDING = 1.0
 """Yards between two landings that a player would take for the same."""
+
+_FEW = 5
+"""Overlaps of one volume that are worth a finding each."""
 
 
 def volume_drift(world: World) -> Iterator[Finding]:
@@ -77,33 +81,64 @@ def zero_size(world: World) -> Iterator[Finding]:
 
 
 def shadowed(world: World) -> Iterator[Finding]:
-    for id, teleport in world.portals.items():
-        volume = world.data.triggers.get(id)
-        assert volume
-        low, high = ((volume.x + d, volume.y + d, 0.0) for d in (-volume.reach, volume.reach))
-        for earlier in world.data.triggers.near(volume.map, low, high):
-            if earlier is volume:
-                break
-            rival = world.portals.get(earlier.id)
-            if rival and rival.target.distance_to(teleport.target) <= _SAME_LANDING:
-                continue
-            if not overlap(earlier, volume):
-                continue
-            share = share_inside(volume, earlier)
-            part = f"{share:.0%}" if share >= 0.01 else "Under 1%"
-            centre = ", with its centre," if earlier.contains(*volume.center.point) else ""
-            effect = f"leads to {world.place(rival.target)}" if rival else "is no teleport"
-            yield Finding(
-                "shadowed",
-                "warning",
-                (id, earlier.id),
-                volume.map,
-                teleport.origin,
-                f"{part} of the teleport {world.name_and_place(id)}{centre} lies inside trigger "
-                f"{world.name(earlier.id)}, which comes first in AreaTrigger.dbc and {effect}. "
-                f"The client reports only {earlier.id} there. Give {earlier.id} the same "
-                "teleport, part the two volumes, or allow this.",
-            )
+    """A finding for each pair, but only one for a trigger that hides many teleports."""
+    earlier = {id: list(islice(_hiding(world, row), _FEW)) for id, row in world.portals.items()}
+    hidden: defaultdict[AreaTrigger, list[int]] = defaultdict(list)
+    for id, volumes in earlier.items():
+        if volumes:
+            hidden[volumes[0]].append(id)
+    for id, volumes in earlier.items():
+        heap = hidden[volumes[0]] if volumes else []
+        if len(heap) <= _FEW:
+            yield from (_of_pair(world, world.portals[id], volume) for volume in volumes)
+        elif id == heap[0]:
+            yield _of_heap(world, heap, volumes[0])
+
+
+def _hiding(world: World, teleport: Teleport) -> Iterator[AreaTrigger]:
+    """The earlier volumes that overlap it, and do something else."""
+    volume, unlike = world.volume(teleport), (teleport.target, _SAME_LANDING)
+    near = world.neighbours(volume.map).before(volume, unlike)
+    return (earlier for earlier in near if overlap(earlier, volume))
+
+
+def _of_pair(world: World, teleport: Teleport, earlier: AreaTrigger) -> Finding:
+    id, volume = teleport.trigger, world.volume(teleport)
+    share = share_inside(volume, earlier)
+    part = f"{share:.0%}" if share >= 0.01 else "Under 1%"
+    centre = ", with its centre," if earlier.contains(*volume.center.point) else ""
+    return Finding(
+        "shadowed",
+        "warning",
+        (id, earlier.id),
+        volume.map,
+        teleport.origin,
+        f"{part} of the teleport {world.name_and_place(id)}{centre} lies inside trigger "
+        f"{world.name(earlier.id)}, {_comes_first(world, earlier)} Give {earlier.id} the same "
+        "teleport, part the two volumes, or allow this.",
+    )
+
+
+def _of_heap(world: World, ids: list[int], earlier: AreaTrigger) -> Finding:
+    return Finding(
+        "shadowed",
+        "warning",
+        (*ids, earlier.id),
+        earlier.map,
+        world.portals[ids[0]].origin,
+        f"The teleports {world.names(ids)} overlap trigger {world.name_and_place(earlier.id)}, "
+        f"{_comes_first(world, earlier)} Part the volumes, or allow this.",
+        tuple(world.portals[id].origin for id in ids),
+    )
+
+
+def _comes_first(world: World, earlier: AreaTrigger) -> str:
+    rival = world.portals.get(earlier.id)
+    effect = f"leads to {world.place(rival.target)}" if rival else "is no teleport"
+    return (
+        f"which comes first in AreaTrigger.dbc and {effect}. "
+        f"The client reports only {earlier.id} there."
+    )
 
 
 def dbc_order(world: World) -> Iterator[Finding]:

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from wowprobe.cores import get_core
 from wowprobe.dbc import GameData
+from wowprobe.linting.neighbours import Neighbours
 from wowprobe.position import Position
 from wowprobe.serverdb.conditions import NOTHING, Need, all_of
 from wowprobe.serverdb.gates import needs_of, numbered_condition, split_level
@@ -75,6 +76,16 @@ class World:
         self.notes: list[str] = []
         """What a rule could not check."""
         self._needs: dict[Teleport, Need] = {}
+        self._neighbours: dict[tuple[int, bool], Neighbours] = {}
+        self._broken = {gate.trigger for gate in tables.broken_gates}
+
+    def neighbours(self, map: int, *, only_portals: bool = False) -> Neighbours:
+        if (key := (map, only_portals)) not in self._neighbours:
+            volumes = self.data.triggers.on_map(map)
+            volumes = [v for v in volumes if v.id in self.portals or not only_portals]
+            landings = {v.id: self.portals[v.id].target for v in volumes if v.id in self.portals}
+            self._neighbours[key] = Neighbours(volumes, landings)
+        return self._neighbours[key]
 
     def volume(self, portal: Teleport) -> AreaTrigger:
         volume = self.data.triggers.get(portal.trigger)
@@ -131,7 +142,7 @@ class World:
         return self.beside_level(row) == NOTHING and not self.is_broken(row.trigger)
 
     def is_broken(self, trigger: int) -> bool:
-        return any(gate.trigger == trigger for gate in self.tables.broken_gates)
+        return trigger in self._broken
 
     def gate_origins(self, trigger: int) -> tuple[Origin, ...]:
         """A teleport's own row, and the others that its gates come from."""

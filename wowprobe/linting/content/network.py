@@ -1,5 +1,6 @@
 """Which node each flight master serves, for which side, and where it flies to."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -46,6 +47,14 @@ class Network:
         paths = {row["id"]: TaxiPath(**row, origin=Origin(table.where)) for row in table}
         ordered = sorted({**paths, **tables.more_paths}.items())
         self._paths = {(path.start, path.end): path for _, path in ordered}  # the last one counts
+        self._leaving: defaultdict[int, list[TaxiPath]] = defaultdict(list)
+        for path in self._paths.values():
+            self._leaving[path.start].append(path)
+        self._strips: defaultdict[tuple[int, float], list[Node]] = defaultdict(list)
+        """By map and by a strip of x, the nodes that may be near."""
+        for _, node in sorted(self.nodes.items()):
+            for step in (-1, 0, 1):
+                self._strips[node.position.map, node.position.x // NEAR + step].append(node)
         self._creatures, self._coded = tables.creatures, tables.coded
         self._npcs, self._sides = tables.masters, sides
         self.masters = {
@@ -86,16 +95,16 @@ class Network:
         """Servers take the nearest node with a mount for the player's side."""
         near = (
             node
-            for _, node in sorted(self.nodes.items())
+            for node in self._strips[place.map, place.x // NEAR]
             if any(map(node.mount, teams)) and place.distance_to(node.position) <= NEAR
         )
         return min(near, key=lambda node: place.distance_to(node.position), default=None)
 
     def _routes(self, start: Node, teams: list[Team]) -> Iterator[Route]:
         """A player can learn only the nodes that have a mount for its side."""
-        for path in self._paths.values():
+        for path in self._leaving[start.id]:
             end = self.nodes.get(path.end)
-            if path.start != start.id or end is None or end is start:
+            if end is None or end is start:
                 continue
             if team := next(filter(end.mount, teams), None):
                 yield Route(path, start, end, team, start.mount(team) in self._creatures)

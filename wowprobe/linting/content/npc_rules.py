@@ -77,23 +77,29 @@ def empty_lessons(content: Content, tables: Trainers) -> Iterator[Finding]:
     for _, trainer in sorted(tables.by_entry.items()):
         for course in trainer.courses:
             teachers[course.id].append((trainer.npc, course))
+    casts: defaultdict[int, list[str]] = defaultdict(list)
+    for id, spell in tables.spells.items():
+        if spell.teaches:
+            casts[spell.teaches[0]].append(str(id))
     for id, pairs in sorted(teachers.items()):
         npcs, course = [npc for npc, _ in pairs], pairs[0][1]
-        if why := _why_empty(content, tables.spells, course):
+        if why := _why_empty(content, tables.spells, course, casts[id]):
             text = f"The lesson {course} of {_named(npcs)} teaches nothing: {why}."
             entries = [npc.entry for npc in npcs]
             yield about("trainers", entries, "empty-lesson", "error", course.origin, text, id)
 
 
-def _why_empty(content: Content, spells: Mapping[int, Spell], course: Course) -> str | None:
+def _why_empty(
+    content: Content, spells: Mapping[int, Spell], course: Course, casts: list[str]
+) -> str | None:
+    """`casts` are the spells that teach the course's own."""
     others = content.other_spells
     if others is None or course.id in others:
         return None
     if course.spell is None:
         return "there is no such spell. Correct the id"
     if content.rules.lessons_are_casts and not course.spell.teaches:
-        ids = [str(id) for id, spell in spells.items() if spell.teaches[:1] == (course.id,)]
-        hint = f": {listed(ids, ' or ')}" if ids else ""
+        hint = f": {listed(casts, ' or ')}" if casts else ""
         return f"this core drops a spell that teaches no other. Use one that teaches it{hint}"
     for id in filter(None, course.taught):
         if id in others:

@@ -11,6 +11,9 @@ from wowprobe.serverdb.model import Origin
 from wowprobe.serverdb.quests import Quest
 from wowprobe.serverdb.sources import Ref, Source
 
+_DEEPEST = 8
+"""Containers within containers."""
+
 
 class Reason(NamedTuple):
     text: str
@@ -112,14 +115,14 @@ class _Comparison:
             self._targets[ref] = self._reason(f"{self._name(ref)} {text}", *rows) if text else None
         return self._targets[ref]
 
-    def _of_supply(self, ref: Ref) -> Iterator[Reason]:
+    def _of_supply(self, ref: Ref, depth: int = 0) -> Iterator[Reason]:
         """What happens to the ways of getting it, and to those whom it comes from."""
         if ref not in self._supplies:
             self._supplies[ref] = []  # a container may, by some way round, hold itself
-            self._supplies[ref] = list(self._compare_sources(ref))
+            self._supplies[ref] = list(dict.fromkeys(self._compare_sources(ref, depth)))
         yield from self._supplies[ref]
 
-    def _compare_sources(self, ref: Ref) -> Iterator[Reason]:
+    def _compare_sources(self, ref: Ref, depth: int) -> Iterator[Reason]:
         old, new = (_by_way(world.objectives.sources(ref)) for world in (self.before, self.after))
         name = self._name(ref)
         for key in {**old, **new}:
@@ -136,8 +139,8 @@ class _Comparison:
                 was, now = (f"{100 * max(s.chance for s in each[key]):.3g}%" for each in (old, new))
                 how = "an edited row" if was == now else f"a chance of {now} (was {was})"
                 yield self._reason(f"{name} has {how} in the {source}", old[key], new[key])
-            elif owner and owner.kind == "item":
-                yield from self._of_supply(owner)
+            elif owner and owner.kind == "item" and depth < _DEEPEST:
+                yield from self._of_supply(owner, depth + 1)
 
     def _name(self, ref: Ref) -> str:
         if ref.kind == "quest":

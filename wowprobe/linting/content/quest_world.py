@@ -109,10 +109,16 @@ class QuestWorld:
             return []  # the cores do not agree on whether a breadcrumb counts
         binds = self.rules.previous_needs_its_group or not previous
         ids = dict.fromkeys([previous, *leading] if row else leading)
-        choices = [self._with_group(id) if binds else (id,) for id in ids]
+        once = {self._group_of(id) if binds else id: id for id in ids}
+        choices = [self._with_group(id) if binds else (id,) for id in once.values()]
         if row and self.rules.previous_has_no_substitute:
             return [[(previous,)], choices]
         return [choices] if choices else []
+
+    def _group_of(self, id: int) -> object:
+        """The same for all quests that stand for the same choice."""
+        group = self.quests[abs(id)].group
+        return (group, id > 0) if group < 0 else id
 
     def _with_group(self, id: int) -> Choice:
         group, sign = self.quests[abs(id)].group, 1 if id > 0 else -1
