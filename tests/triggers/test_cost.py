@@ -1,26 +1,15 @@
 """Below the limits, memory and work grow with the input, and not with its square."""
 
 import random
-import tracemalloc
-from contextlib import contextmanager
 from itertools import combinations
 
 import pytest
 
+from tests.support.memory import within
 from wowprobe import CircleZone, ComboZone, InputError, PolygonZone, Zones
 from wowprobe.triggers.table import TriggerTable
 from wowprobe.triggers.volume import AreaTrigger
 from wowprobe.triggers.zones import polygon
-
-
-@contextmanager
-def within(megabytes):
-    tracemalloc.start()
-    try:
-        yield
-        assert tracemalloc.get_traced_memory()[1] < megabytes * 2**20
-    finally:
-        tracemalloc.stop()
 
 
 @pytest.mark.parametrize("radii", [[990], [990, 5000]])

@@ -124,7 +124,7 @@ class _Doors:
         gaps = np.linalg.norm(self._centres[:, 1:] - exit.target.point, axis=1)
         gaps[~is_on_map] = math.inf
         if self._is_instance:
-            return self._doors[gaps.argmin()] if self._doors else None
+            return self._doors[int(gaps.argmin())] if self._doors else None
         # Any other map may be a continent. There, only the two directions of a doorway must agree.
         volume = self._world.volume(exit)
         reach = _DOORWAY + volume.reach + abs(volume.height)
@@ -132,7 +132,7 @@ class _Doors:
         some = np.flatnonzero(is_on_map & is_near)
         for at in some[np.argsort(gaps[some], kind="stable")]:
             if volume.distance(*self._rows[at].target.point) <= _DOORWAY:
-                return self._doors[at]
+                return self._doors[int(at)]
         return None
 
 
