@@ -1,6 +1,7 @@
 """Routes on real tiles: their speed, and how they agree with Detour's answers."""
 
 import asyncio
+import gc
 import json
 import statistics
 import time
@@ -77,4 +78,8 @@ def run(folder: Path) -> Iterator[Row]:
     yield _under("Northshire to their door, from cold", cold, 500)
     held = [asyncio.run(_longest_hold_up(tiles)) for _ in range(_ROUNDS)]
     yield _under("the longest hold-up by planning", held, 20, worst=True)
+    gc.disable()
+    held = [asyncio.run(_longest_hold_up(tiles)) for _ in range(3)]
+    gc.enable()
+    yield _under("the same without the garbage collector", held, 20, worst=True)
     yield from _agreement(folder)

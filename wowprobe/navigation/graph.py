@@ -12,12 +12,15 @@ from wowprobe.navigation.tile import Ints, Tile
 
 _DEEPEST_DEAD_END = 16
 
-Seam = dict[int, list[tuple[int, Segment]]]
+Seam = dict[int, tuple[tuple[int, Segment], ...]]
 """By polygon: those of the next tile that it leads to, each with the door."""
 
 
 class Graph:
-    """Python reads its own lists and arrays several times faster than numpy's."""
+    """Python reads its own lists and arrays several times faster than numpy's.
+
+    What it keeps is in tuples, which the garbage collector soon leaves out of its pauses.
+    """
 
     def __init__(self, tile: Tile) -> None:
         sources, targets, ends = tile.doors
@@ -30,11 +33,11 @@ class Graph:
         """Each polygon's first door."""
         self.targets = _plain(targets)
         self.middles: tuple[complex, ...] = tuple(middles.tolist())
-        """Of each door, as x + yj. The garbage collector would go through a list each time."""
-        self.sides: dict[int, set[int]] = {}
+        """Of each door, as x + yj."""
+        self.sides: dict[int, tuple[int, ...]] = {}
         """For each polygon at the border, the sides that it touches."""
         for polygon, side in zip(*(part.tolist() for part in tile.border[:2]), strict=True):
-            self.sides.setdefault(polygon, set()).add(side)
+            self.sides[polygon] = tuple({*self.sides.get(polygon, ()), side})
         self.dead_ends, self.into_dead_ends = _dead_ends(tile)
         self.way_out = np.zeros(len(tile), np.int32)
         """For a polygon in a dead end, the next one on the way out."""
@@ -59,7 +62,7 @@ def seam_of(tile: Tile, side: int, other: Tile) -> Seam:
     if other not in seams:
         doors = seams[other] = {}
         for source, target, door in seam(tile, side, other).rows():
-            doors.setdefault(source, []).append((target, door))
+            doors[source] = (*doors.get(source, ()), (target, door))
     return seams[other]
 
 
