@@ -112,6 +112,19 @@ async def test_without_tables_the_core_is_asked_and_a_ghost_gets_no_quest_credit
     ]
 
 
+async def test_with_a_navmesh_a_probe_keeps_to_the_floor_and_finds_a_landing_in_rock(known, change):
+    target = known.tables.teleports[DEADMINES].target
+    if not (known.mesh and known.mesh.has_tile(target.map, target.x, target.y)):
+        pytest.skip("needs the navmesh of the Deadmines in the data")
+    (sound,) = (await sweep(known, DEADMINES, cases=["enter"])).values()
+    assert (sound.status, sound.observation.on_floor) == ("passed", True)
+    assert sound.observation.landing.steps
+    await change(teleport(DEADMINES, target_position_z=target.z - 20))
+    changed = replace(known, tables=load_tables([URL], build=BUILD))
+    results = await sweep(changed, DEADMINES, cases=["enter"])
+    assert trouble(results) == {(DEADMINES, "enter"): "no-floor"}
+
+
 async def test_planted_faults_in_rows_are_each_found_and_rightly_explained(known, change):
     def lands(id, x, y, z):
         return teleport(id, target_position_x=x, target_position_y=y, target_position_z=z)
