@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,8 @@ from uuid import uuid4
 from wowprobe.errors import InputError
 
 StrPath = str | os.PathLike[str]
+SAVE_AS_UTF8 = "Save it as UTF-8; in PowerShell 5, with `| Out-File -Encoding utf8` in place of `>`"
+_REPLACE_WAITS = (0.05, 0.1, 0.25, 0.5, 1.0)
 _LONGEST_LOCK = 60
 """Seconds."""
 
@@ -38,7 +41,7 @@ def read_text(path: StrPath, *, limit: int) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+        raise InputError(f"{path}, line {line}: this is not UTF-8. {SAVE_AS_UTF8}.") from None
 
 
 def check_writable(path: StrPath) -> None:
@@ -71,12 +74,26 @@ def write_atomically(path: StrPath, content: str | bytes) -> None:
                 os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            _replace(draft, target)
             _sync_folder(target.parent)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while any program has the target open, as a virus scanner briefly has."""
+    for seconds in (0, *_REPLACE_WAITS):
+        time.sleep(seconds)
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+    kept = draft.replace(target.with_name(f"{target.stem}.new{target.suffix}"))
+    raise InputError(
+        f"Cannot replace {target}: it is read-only, or another program has it open."
+        f" What it should hold is in {kept}."
+    )
 
 
 def _sync_folder(folder: Path) -> None:

@@ -272,7 +272,7 @@ def test_a_table_that_the_database_surely_lacks_is_an_error(tmp_path, statement)
     [
         ("", "None of the trigger tables"),
         (NOISE + migration(5, ""), "None of the trigger tables"),
-        (BASE.encode("utf-16"), "save it as UTF-8"),
+        (BASE.encode("utf-16"), "Save it as UTF-8; in PowerShell"),
         (f"INSERT INTO {T} (id) VALUES (1);", "has no column `target_"),
     ],
     ids=["empty", "other tables", "utf-16", "too few columns"],

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import shlex
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +12,7 @@ from wowprobe.client.events import Event
 from wowprobe.client.recording import KeptLines
 from wowprobe.errors import WowprobeError
 from wowprobe.files import write_atomically
-from wowprobe.text import printable
+from wowprobe.text import command_line, printable
 
 _LAST_EVENTS, _LONGEST_NAME = 10, 80
 
@@ -56,7 +55,7 @@ class Trace:
         command = ["wowprobe", "replay", str(path), "--html", str(path.with_suffix(".html"))]
         if data is not None:
             command += ["--data", data]
-        return [*lines, printable(f"To see it all: {shlex.join(command)}")]
+        return [*lines, printable(f"To see it all: {command_line(command)}")]
 
     def _on_line(self, line: str) -> None:
         self._traffic.add(line)

@@ -3,7 +3,6 @@
 Command modules import the layers below inside their functions, which keeps `--help` quick.
 """
 
-import io
 import sys
 
 from wowprobe.errors import WowprobeError
@@ -12,18 +11,17 @@ INTERRUPTED = 130
 
 
 def main() -> None:
-    from wowprobe.cli import output
+    from wowprobe.cli import output, streams
     from wowprobe.cli.app import app
 
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    streams.set_up()
     try:
-        app(prog_name="wowprobe")
+        # Else, on Windows, `--say "*"` would list the folder, and %NAME% in a URL would change.
+        app(prog_name="wowprobe", windows_expand_args=False)
     except WowprobeError as error:
         output.error(str(error))
         sys.exit(error.exit_code)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:
-        output.drop_rest(sys.stdout)
+        streams.drop_rest(sys.stdout)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wowprobe.cli import output
+from wowprobe.cli import output, streams
 from wowprobe.cli.inputs import check_outputs, data_path
 from wowprobe.cli.options import TABLES, Json, with_settings
 from wowprobe.errors import InputError
@@ -86,7 +86,7 @@ def lint(
         base=base,
         only=kinds,
     )
-    output.outlive_readers()
+    streams.outlive_readers()
     if markdown:
         write_atomically(markdown, formats.markdown(report))
     as_json = as_json or style is Format.JSON

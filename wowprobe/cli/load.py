@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from wowprobe.cli import INTERRUPTED, output
+from wowprobe.cli import INTERRUPTED, output, streams
 from wowprobe.cli.inputs import access, data_path
 from wowprobe.cli.options import LOGON, TABLES, Class, Json, Race, with_settings
 from wowprobe.config.daemon import MAX_BOTS
@@ -130,11 +130,11 @@ async def _show_progress(test: "Load", duration: float) -> None:
                 f" {test.held_seconds:.0f}/{duration:g} s, {test.tally.errors.total()} errors"
                 + ("" if trips is None else f", round trip {trips:g} ms")
             )
-            if sys.stderr.isatty():
+            if streams.is_terminal(sys.stderr):
                 live.update(text, refresh=True)
             else:
                 output.line(text, err=True)
-            await asyncio.sleep(0.5 if sys.stderr.isatty() else 5)
+            await asyncio.sleep(0.5 if streams.is_terminal(sys.stderr) else 5)
 
 
 def _show(report: dict[str, Any]) -> None:

@@ -1,11 +1,12 @@
 """`wowprobe merge`."""
 
+import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wowprobe.cli import output
+from wowprobe.cli import output, streams
 from wowprobe.cli.inputs import check_outputs
 from wowprobe.cli.options import Json, with_settings
 from wowprobe.cli.results import Files, Html, Junit, Markdown, Strict, deliver, show
@@ -29,6 +30,7 @@ def merge(
     """Join what several `wowprobe sweep --json` wrote, such as shards, into one report."""
     from wowprobe.sweeping import stored
 
+    reports = [file for pattern in reports for file in _matches(pattern)]
     check_outputs(ctx, settings, [junit, markdown, html], reports)
     report = stored.merge(reports)
 
@@ -38,8 +40,14 @@ def merge(
         else:
             show(report, explain=False)
 
-    output.outlive_readers()
+    streams.outlive_readers()
     deliver(report, Files(junit, markdown, html), print_it)
     if report.stopped:
         raise ServerError(report.stopped)
     raise typer.Exit(report.exit_code(strict=strict))
+
+
+def _matches(pattern: Path) -> list[Path]:
+    """Windows's shells leave `shard-*.json` to the program."""
+    found = [] if pattern.exists() else glob.glob(str(pattern))  # noqa: PTH207
+    return sorted(map(Path, found)) or [pattern]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from wowprobe.cli import streams
 from wowprobe.config.daemon import MAX_BOTS
 from wowprobe.errors import InputError
 from wowprobe.text import without_passwords
@@ -87,6 +88,15 @@ def group(help: str) -> typer.Typer:
     )
 
 
+def _at_home(value: object) -> object:
+    """Windows's shells leave the `~` of a path as it is, and so do the others after a `=`."""
+    from wowprobe.files import expanded
+
+    if isinstance(value, list):
+        return list(map(_at_home, value))
+    return expanded(value) if isinstance(value, Path) and value.parts[:1] == ("~",) else value
+
+
 def with_settings(*names: str) -> Callable[[Command], Command]:
     """Give a command these shared options. Its first parameter receives the merged Settings."""
     shared = [n for n in _SHARED if n in (*names, "config", "log_level", "log_format")]
@@ -99,7 +109,7 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
 
             settings = load_settings(**{name: arguments.pop(name) for name in shared})
             start_logging(settings.log_level, settings.log_format)
-            command(settings, **arguments)
+            command(settings, **{name: _at_home(value) for name, value in arguments.items()})
 
         parameters = list(inspect.signature(command).parameters.values())[1:]
         parameters += map(_parameter, shared)
@@ -125,6 +135,6 @@ def credentials(settings: "Settings") -> tuple[str, str]:
         raise InputError("No account is set. Give --account NAME, or set WOWPROBE_ACCOUNT.")
     if settings.password:
         return settings.account, settings.password
-    if not sys.stdin.isatty():
+    if not streams.is_terminal(sys.stdin):
         raise InputError("No password is set. Set WOWPROBE_PASSWORD, or `password` in the config.")
     return settings.account, typer.prompt("Password", hide_input=True, err=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wowprobe.cli import output
+from wowprobe.cli import output, streams
 from wowprobe.cli.inputs import check_outputs
 from wowprobe.cli.options import (
     LOGIN,
@@ -49,7 +49,7 @@ def shell(
 
     check_outputs(ctx, settings, [record], [zones])
     book = rule_book(zones, settings) if zones and zones.exists() else wowprobe.RuleBook()
-    script = None if sys.stdin.isatty() else _script()
+    script = None if streams.is_terminal(sys.stdin) else _script()
 
     show = event_printer(json=False, everything=all_events)
 

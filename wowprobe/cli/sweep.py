@@ -1,7 +1,6 @@
 """`wowprobe sweep`, and `wowprobe probe`, which is the sweep of portals."""
 
 import inspect
-import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wowprobe.checks import KINDS
-from wowprobe.cli import INTERRUPTED, output
+from wowprobe.cli import INTERRUPTED, output, streams
 from wowprobe.cli.inputs import access, check_outputs
 from wowprobe.cli.options import LOGON, TABLES, Bots, Command, Json, with_settings
 from wowprobe.cli.results import Html, Junit, Markdown, Strict, file_option
@@ -110,7 +109,7 @@ def _sweep(
         else:
             results.show(report, explain=explain)
 
-    output.outlive_readers()
+    streams.outlive_readers()
     with results.progress(len(work.checks)) as advance:
         try:
             run(work.start(server, numbered(account, bots), rerun=rerun, on_result=advance))
@@ -153,6 +152,7 @@ def _rerun(
     change: Sequence[str],
 ) -> Callable[["Check", str], str]:
     from wowprobe.serverdb.mysql import is_url, parse_url
+    from wowprobe.text import command_line
 
     build = settings.game_build.number
     given: list[tuple[str, object]] = [
@@ -172,6 +172,6 @@ def _rerun(
         several = ["--account", account, "--bots", str(check.accounts)]
         who = several if check.accounts > 1 else ["--account", used]
         what = [str(check.id), "--case", check.case, "--explain"]
-        return shlex.join(["wowprobe", *words, *what, *who, *flags])
+        return command_line(["wowprobe", *words, *what, *who, *flags])
 
     return command

@@ -44,6 +44,7 @@ async def dial(
     except ConnectionRefusedError:
         cause = "the connection was refused"
     except OSError as error:
-        known = error.errno is not None and error.errno > 0
+        # asyncio words its own errors. The C library has no words for Windows's numbers.
+        known = (error.errno or 0) > 0 and not getattr(error, "winerror", None)
         cause = os.strerror(error.errno or 0) if known else str(error.strerror or error)
-    raise UnreachableError(f"Cannot reach {who} at {address}: {cause}. {tip}")
+    raise UnreachableError(f"Cannot reach {who} at {address}: {cause.rstrip('.')}. {tip}")

@@ -83,6 +83,7 @@ class Session(budget.Unweighed):
         """By name: the messages that could not be decoded or handled."""
         self.skipped: Counter[int] = Counter()
         """By opcode: the messages that are unknown, or that nothing listens to."""
+        self._stamp = 0.0
         self._layouts = self.codec.server.by_opcode
         self._waiting: set[asyncio.Future[Any]] = set()
         self._timers: set[asyncio.TimerHandle] = set()
@@ -96,6 +97,11 @@ class Session(budget.Unweighed):
     @property
     def failed(self) -> int:
         return self.unread.total()
+
+    def stamp(self) -> float:
+        """Now, but later than each stamp before it: Windows's clock goes in steps of 15.6 ms."""
+        self._stamp = max(self.now(), math.nextafter(self._stamp, math.inf))
+        return self._stamp
 
     def client_time(self) -> int:
         """Milliseconds on our clock. Servers kick a client that reports 0."""

@@ -77,7 +77,7 @@ class Ticker(Unweighed):
                     on_error(error)
         if phase:
             late = loop.time() - due
-            self.lateness.append(late)
+            self.lateness.append(max(late, 0.0))  # a coarse clock fires timers early
             due += TICK * (1 + max(late, 0) // TICK)
             loop.call_at(due, self._beat, loop, phase, due)
 

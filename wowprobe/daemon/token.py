@@ -3,6 +3,7 @@
 import os
 import secrets
 import stat
+import sys
 from pathlib import Path
 
 import platformdirs
@@ -10,6 +11,7 @@ import platformdirs
 from wowprobe.config.settings import Settings
 from wowprobe.errors import InputError
 from wowprobe.files import read_text
+from wowprobe.log import log
 
 _MAX_BYTES = 1024
 
@@ -33,8 +35,11 @@ def _stored(path: Path, create: bool) -> str:
             path.parent.mkdir(parents=True, exist_ok=True)
             with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
                 file.write(secrets.token_urlsafe(32) + "\n")
-        # Windows has no such bits: there, the default folder is private to the user.
-        if os.name == "posix" and path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+        if sys.platform == "win32":  # a file takes its folder's rights, and a profile is private
+            if create and not path.resolve().is_relative_to(Path.home().resolve()):
+                text = "Other users may be able to read the token. Keep it in your user profile."
+                log.warning(text, file=str(path))
+        elif path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
             raise InputError(f"Other users can reach {path}. Delete it, or `chmod 600` it.")
     except OSError as error:
         raise InputError(

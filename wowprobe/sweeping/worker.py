@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AsyncExitStack, contextmanager
 from dataclasses import replace
+from itertools import count
 from typing import Any, TypeVar
 
 from wowprobe.client.bot import Bot
@@ -27,6 +28,7 @@ from wowprobe.sweeping.characters import Pair, Wish
 T = TypeVar("T")
 
 _ANYONE, _USUAL = Wish(), (Race.HUMAN, Class.WARRIOR)
+_TURNS = count(1)
 
 
 class SetupError(WowprobeError):
@@ -52,8 +54,8 @@ class Worker:
         """The recording of the present session."""
         self.used_up = False
         """Whether the character has gained something that no command takes away for sure."""
-        self.acted_at = 0.0
-        """When it last did what its check is about. The latest is blamed for a crash."""
+        self.acted_at = 0
+        """Its turn, when it last did what its check is about. The latest is blamed for a crash."""
         # Unless a kind gives data, its bots set nothing off, wherever an NPC stands.
         self._access, self._options = access, {"data": NO_DATA, **login_options}
         self._pair: Pair = _USUAL
@@ -119,7 +121,7 @@ class Worker:
         return made
 
     def note_action(self) -> None:
-        self.acted_at = self.controls.now()
+        self.acted_at = next(_TURNS)
 
     async def check_rights(self) -> None:
         try:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from wowprobe.errors import InputError
+from wowprobe.files import SAVE_AS_UTF8
 from wowprobe.serverdb.catalog import Catalog
 from wowprobe.serverdb.model import Origin
 from wowprobe.serverdb.sql.endings import Ending
@@ -123,7 +124,7 @@ def read_script(path: Path, catalog: Catalog) -> Script:
         with path.open("rb") as raw:
             stream = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
             if b"\0" in stream.peek(64)[:64]:
-                raise SqlError("this is not SQL in UTF-8. Unpack it, or save it as UTF-8")
+                raise SqlError(f"this is packed, or is not SQL in UTF-8. {SAVE_AS_UTF8}")
             ending = Ending(stream.peek(256)[:256])
             text = io.TextIOWrapper(stream, "utf-8-sig", "replace")
             script = Script(catalog, set(catalog.names))

@@ -138,7 +138,7 @@ class Barrier(Subject):
 
     def _progress(self) -> Then:
         """What to call once all that is sent by now has been read."""
-        started, moves = self._session.now(), self._world.body.moves
+        started, moves = self._session.stamp(), self._world.body.moves
 
         def done() -> None:
             self.handled_until = max(self.handled_until, started)

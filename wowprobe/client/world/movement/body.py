@@ -257,7 +257,7 @@ class Body(Subject):
         self.set_flags(self.flag.swimming, False)
         if isinstance(at, MovementInfo):
             self.set_seat(self._world.ships.seat(at.transport))
-        self.jumped_at = self._session.now()
+        self.jumped_at = self._session.stamp()
         self.moves += 1
         self.teleports += teleported
         self.apply(Change.PLACED)

@@ -72,7 +72,7 @@ class Travel(Subject):
         body = self._world.body
         if entry == body.transfers and body.presence is Presence.ARRIVING:
             if body.jumped_at == placed_at:  # the server itself chose this position
-                self._world.barrier.handled_until = self._session.now()
+                self._world.barrier.handled_until = self._session.stamp()
             self._session.send("CMSG_SET_ACTIVE_MOVER", guid=self._world.guid)
             body.apply(Change.SERVER_LISTENS)
             self._world.checker.after_jump()
