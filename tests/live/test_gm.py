@@ -49,6 +49,7 @@ async def test_a_character_is_set_up(bot):
     assert (stack.entry, stack.count) == (WATER, 3)
     async with bot.expect(wowprobe.ReputationChanged):
         await gm.set_reputation(STORMWIND, "honored")
+    await gm.set_reputation(STORMWIND, 0)
     assert (await gm.learn(FIREBALL)).id == FIREBALL
     await gm.unlearn(FIREBALL)
     assert FIREBALL not in bot.spells

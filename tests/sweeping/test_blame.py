@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from tests.support.probing import report_of, sweep, verdict
 from tests.support.staging import intercept
 from wowprobe.errors import DeadlineError
@@ -66,7 +68,8 @@ async def test_a_character_whose_set_up_broke_off_is_not_used_again(realm, monke
     assert guids[0] != guids[-1]
 
 
-async def test_slow_logins_are_no_crash_while_the_server_answers_another_bot(realm, monkeypatch):
+@pytest.mark.parametrize("bots", [1, 2])
+async def test_slow_logins_are_no_crash_while_the_server_answers(realm, monkeypatch, bots):
     enter, stalls = Worker._enter, []
 
     async def stall(worker):
@@ -75,10 +78,10 @@ async def test_slow_logins_are_no_crash_while_the_server_answers_another_bot(rea
         await enter(worker)
 
     def hang_up_and_stall(player, usual):
-        stalls.extend(["Waited 15 s."] * 2)
+        stalls.extend(["Waited 15 s."] * 5)
         hang_up(player, usual)
 
     monkeypatch.setattr(Worker, "_enter", stall)
     in_turn(monkeypatch, hang_up_and_stall)
-    report = await report_of(realm, 527, 542, cases=["enter"], bots=2)
+    report = await report_of(realm, 527, 542, cases=["enter"], bots=bots)
     assert (report.stopped, sorted(r.status for r in report.results)) == (None, ["flaky", "passed"])

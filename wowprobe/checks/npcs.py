@@ -17,7 +17,7 @@ from wowprobe.serverdb.pupils import Pupil
 from wowprobe.sweeping.characters import Wish
 from wowprobe.sweeping.kind import Again, Choice, Kind
 from wowprobe.sweeping.model import Cause, Check, Result
-from wowprobe.sweeping.worker import SetupError, Worker
+from wowprobe.sweeping.worker import Worker
 
 RELOAD = "Has the server loaded these tables?"
 _MOST_FAULTS = 5
@@ -145,7 +145,7 @@ class NpcKind(Kind[NpcCheck], Generic[S, W]):
         factions, faction = self.factions, creature.faction
         if self.role not in creature.roles:
             code, why = "no-flag", f"It lacks the {self.role} flag of {npc.origin}."
-            doubt = "Its script may have cleared that." if npc.is_scripted else None
+            doubt = "A script may have cleared that." if npc.is_scripted else None
         else:
             code, why, doubt = "refused", "It deals with neither side.", None
             if not factions.knows(faction):
@@ -194,10 +194,6 @@ def window_of(first: Result[NpcCheck]) -> Any:
 def is_discount(prices: Sequence[tuple[int, int]]) -> bool:
     """Whether one of the discounts that reputation gives explains each pair of asked and full."""
     return any(all(abs(full * d - asked) <= 1 for asked, full in prices) for d in _DISCOUNTS)
-
-
-def cannot(why: str) -> SetupError:
-    return SetupError("cannot-try", why, by_design=True)
 
 
 def counted(count: int, noun: str) -> str:

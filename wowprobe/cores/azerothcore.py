@@ -37,6 +37,7 @@ def describe(build: Build) -> Core:
             know_taxi_nodes=".cheat taxi on",
             unkillable=".cheat god {switch}",
             set_skill_teaches=True,
+            zero_reputation=1,  # it takes 0 for a typing error
             # `.npc add temp` leaves no corpse.
             spawns=traits.Spawns(creature_row=r"DB GUID: (\d+)", respawn=".respawn all"),
             reward_quest=".quest reward {quest}",

@@ -134,6 +134,7 @@ class Commands:
     remove_aura: str = ".unaura {spell}"
     add_money: str = ".modify money {copper}"
     set_reputation: str = ".modify rep {faction} {value}"
+    zero_reputation: int = 0
     give_rank_points: str | None = None
     """To a character that has none. Its PvP rank follows at once."""
     respawn_creature: str = ".respawn"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wowprobe.position import Position
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.fields import update_fields
+from wowprobe.serverdb import scenes
 from wowprobe.serverdb.catalog import Known
 from wowprobe.serverdb.model import Origin
 from wowprobe.serverdb.records import Record, newest, records
@@ -32,6 +33,8 @@ DETAILS = {
     "pool_creature": "guid",
     "faction_template": "hostile_mask",
 }
+VISIT_DETAILS = {**DETAILS, **scenes.DETAILS}
+"""For those that a bot is to deal with."""
 _DISABLED = 0x2
 """Of vmangos's `spawn_flags`."""
 
@@ -54,6 +57,7 @@ class Npc:
     faction: int
     """The id of a faction template."""
     is_scripted: bool
+    """It has a script, or another's changes its flags."""
     spawns: tuple[Spawn, ...]
     """Those that are always there come first."""
     origin: Origin
@@ -88,14 +92,16 @@ def npcs_with_role(
     spawned = spawns_by_entry(
         store, patch, lambda entry, own: bool((own or flags.get(entry, 0)) & flag)
     )
+    cast = scenes.cast_of_scenes(store)
     for entry, row in rows.items():
         if (spawns := spawned[entry]) or flags[entry] & flag:
             spawns.sort(key=lambda spawn: (spawn.depends_on is not None, spawn.position.map))
+            is_cast = entry in cast.entries or any(s.guid in cast.guids for s in spawns)
             found[entry] = Npc(
                 entry,
                 row.text("name"),
                 row.integer("faction", 0) or row.integer("factionalliance", 0),
-                bool(row.text("ai_name") or row.text("script_name")),
+                is_cast or bool(row.text("ai_name") or row.text("script_name")),
                 tuple(spawns),
                 row.origin,
             )

@@ -21,7 +21,7 @@ _REQUIRED = {
         "entryorguid source_type id link", "event_type event_param1 event_param2", wide=True
     ),
 }
-_DETAILS = {**creatures.DETAILS, "conditions": "sourcetypeorreferenceid"}
+_DETAILS = {**creatures.VISIT_DETAILS, "conditions": "sourcetypeorreferenceid"}
 _ON_SELECT, _ON_HELLO = 62, 64
 """SmartAI's events."""
 

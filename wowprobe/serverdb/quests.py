@@ -22,7 +22,7 @@ _REQUIRED = {
 }
 _SEASONS = ("game_event_quest", "game_event_creature_quest", "game_event_gameobject_quest")
 _DETAILS = {
-    **creatures.DETAILS,
+    **creatures.VISIT_DETAILS,
     **dict.fromkeys(_SEASONS, "quest"),
     "game_event_seasonal_questrelation": "questid",
     "quest_pool_members": "questid",

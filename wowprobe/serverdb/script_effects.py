@@ -36,6 +36,7 @@ _SCRIPTS: Mapping[str, _Effects] = {
     "db_scripts": {**_COMMANDS, 44: _CREATURE},
 }
 """By table, what each `command` does with its `datalong`."""
+SCRIPT_TABLES = tuple(_SCRIPTS)
 _EVENT_AI: _Effects = {
     **dict.fromkeys((12, 32, 36), _CREATURE),
     **dict.fromkeys((15, 26), _EVENT),

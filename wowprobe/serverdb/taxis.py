@@ -18,7 +18,11 @@ _REQUIRED = {
         "id build", "map_id mount_creature_id1 mount_creature_id2", "x y z", "name"
     ),
 }
-_DETAILS = {**creatures.DETAILS, "taxinodes_dbc": "continentid", "taxipath_dbc": "fromtaxinode"}
+_DETAILS = {
+    **creatures.VISIT_DETAILS,
+    "taxinodes_dbc": "continentid",
+    "taxipath_dbc": "fromtaxinode",
+}
 
 
 @dataclass(frozen=True, slots=True)

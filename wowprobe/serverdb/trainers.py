@@ -34,7 +34,7 @@ _REQUIRED = {
         wide=True,
     ),
 }
-_DETAILS = {**creatures.DETAILS, "skill_line_ability": "race_mask"}
+_DETAILS = {**creatures.VISIT_DETAILS, "skill_line_ability": "race_mask"}
 _CREATE_ITEM, _LEARN_SPELL, _SKILL_STEP = 24, 36, 44
 """Effects."""
 _PET = 5

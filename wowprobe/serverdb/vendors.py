@@ -25,7 +25,7 @@ _REQUIRED = {
     ),
 }
 _DETAILS = {
-    **creatures.DETAILS,
+    **creatures.VISIT_DETAILS,
     "forbidden_items": "after_or_before",
     "game_event_npc_vendor": "guid",
     "conditions": "sourcetypeorreferenceid",

@@ -4,7 +4,6 @@ import asyncio
 import re
 from collections import defaultdict
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -12,7 +11,7 @@ from types import MappingProxyType
 from typing import Any, Generic
 
 from wowprobe.client.temporary import Access
-from wowprobe.errors import ActionError, DeadlineError, ServerError, WowprobeError
+from wowprobe.errors import ActionError, ServerError, WowprobeError
 from wowprobe.files import write_atomically
 from wowprobe.log import log
 from wowprobe.sweeping.characters import Wish
@@ -24,7 +23,6 @@ from wowprobe.sweeping.worker import SetupError, Worker
 Rerun = Callable[[Check, str], str]
 """The command that repeats a check, given the account that made it."""
 
-_MOST_LOGINS = 3
 _LONGEST_RECORDING = 4000
 """Messages. A session is renewed past this, so that a failure's recording stays small."""
 
@@ -54,6 +52,8 @@ class Sweep(Generic[C]):
         self._recordings, self._rerun, self._on_result = recordings, rerun, on_result
         self._review, self._zones = review, zones
         self._workers = [Worker(access, account, kind.login_options) for account in accounts]
+        for worker in self._workers:
+            worker.fellows = self._workers
         self._results: defaultdict[int, dict[str, Result[C]]] = defaultdict(dict)
         for result in done:
             self._results[result.id][result.check.case] = result
@@ -181,7 +181,7 @@ class Sweep(Generic[C]):
         start = clock()
         for _ in range(2):
             try:
-                await _together(self._log_in(worker, wish, jobs) for worker in crew)
+                await _together(worker.log_in(wish, lambda: jobs.wishes) for worker in crew)
             except ServerError as error:
                 self._note_suspects()
                 raise _ServerGoneError(str(error)) from None
@@ -209,23 +209,6 @@ class Sweep(Generic[C]):
             result.message += f" The first try broke off: {lost}"
         result.seconds = clock() - start
         return outcome
-
-    async def _log_in(self, worker: Worker, wish: Wish, jobs: Jobs[C]) -> None:
-        """A server that is slow to let one account in has not gone away while it answers others."""
-        for tries_left in reversed(range(_MOST_LOGINS)):
-            try:
-                await worker.log_in(wish, lambda: jobs.wishes)
-                return
-            except DeadlineError:
-                if not (tries_left and await self._is_answering()):
-                    raise
-
-    async def _is_answering(self) -> bool:
-        if witness := next((worker for worker in self._workers if worker.team), None):
-            with suppress(WowprobeError):
-                await witness.controls.round_trip()
-                return True
-        return False
 
     async def _judge(self, check: C, crew: list[Worker]) -> Result[C] | Again:
         try:

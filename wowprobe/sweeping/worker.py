@@ -1,19 +1,21 @@
 """One account of a sweep, and the temporary character that it has in the world."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AsyncExitStack, contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack, contextmanager, suppress
 from dataclasses import replace
 from itertools import count
 from typing import Any, TypeVar
 
 from wowprobe.client.bot import Bot
 from wowprobe.client.controls import Controls
+from wowprobe.client.login import character_screen
 from wowprobe.client.recording import KeptLines
 from wowprobe.client.temporary import NO_DATA, Access, temporary_bot
 from wowprobe.cores import Core
 from wowprobe.errors import (
     ActionError,
+    DeadlineError,
     LoginRefusedError,
     RefusedError,
     ServerError,
@@ -28,6 +30,7 @@ from wowprobe.sweeping.characters import Pair, Wish
 T = TypeVar("T")
 
 _ANYONE, _USUAL = Wish(), (Race.HUMAN, Class.WARRIOR)
+_MOST_LOGINS = 8
 _TURNS = count(1)
 
 
@@ -45,11 +48,18 @@ class SetupError(WowprobeError):
         """As `Result.by_chance`."""
 
 
+def cannot(why: str, code: str = "cannot-try", *, by_chance: bool = False) -> SetupError:
+    """For a skip."""
+    return SetupError(code, why, by_design=True, by_chance=by_chance)
+
+
 class Worker:
     bot: Bot
 
     def __init__(self, access: Access, account: str, login_options: Mapping[str, Any]) -> None:
         self.account = account
+        self.fellows: Sequence[Worker] = ()
+        """The others of its run."""
         self.traffic: list[str] = []
         """The recording of the present session."""
         self.used_up = False
@@ -90,12 +100,31 @@ class Worker:
             return
         await self.log_out()
         self._pair = wish.best(get_build(self._access.build), waiting()) or _USUAL
-        try:
-            await self._enter()
-        except ServerError as error:
-            if isinstance(error, LoginRefusedError):
-                raise
-            await self._enter()  # cmangos can lose a login that follows a logout at once
+        for tries in range(1, _MOST_LOGINS + 1):
+            try:
+                await self._enter()
+                return
+            except ServerError as error:
+                # cmangos can lose a login that follows a logout at once.
+                is_slow = isinstance(error, DeadlineError) and tries < _MOST_LOGINS
+                if isinstance(error, LoginRefusedError) or (
+                    tries > 1 and not (is_slow and await self._is_answering())
+                ):
+                    raise
+
+    async def _is_answering(self) -> bool:
+        """A server whose character database is behind is slow to let us in, but has not gone."""
+        access = self._access
+        with suppress(WowprobeError):
+            if witness := next((fellow for fellow in self.fellows if fellow.team), None):
+                await witness.controls.round_trip()
+                return True
+        with suppress(WowprobeError):
+            async with character_screen(
+                access.server, self.account, access.password, **access.options
+            ):
+                return True
+        return False
 
     async def _enter(self) -> None:
         self.traffic = traffic = KeptLines(is_budget=True)

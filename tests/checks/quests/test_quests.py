@@ -83,6 +83,34 @@ async def test_an_ignored_step_fails_once_and_what_follows_is_skipped(
     assert results["money"].message == f"Not tried, as the case `{case}` did not pass."
 
 
+@pytest.mark.parametrize(
+    ("table", "row", "status"),
+    [
+        (
+            "event_scripts (command INT, target_type INT, target_param1 INT)",
+            (4, 8, 90002),
+            "skipped",
+        ),
+        ("generic_scripts (command INT, target_type INT, target_param1 INT)", (4, 9, 2), "skipped"),
+        ("dbscripts_on_event (command INT, buddy_entry INT)", (29, 90002), "skipped"),
+        (
+            "smart_scripts (action_type INT, target_type INT, target_param1 INT)",
+            (83, 10, 2),
+            "skipped",
+        ),
+        (
+            "event_scripts (command INT, target_type INT, target_param1 INT)",
+            (1, 8, 90002),
+            "failed",
+        ),
+    ],
+)
+async def test_a_flag_that_anothers_script_clears_is_no_fault(sweep, table, row, status):
+    script = f"CREATE TABLE {table}; INSERT INTO {table.split()[0]} VALUES {row};"
+    results = await sweep("offer", f"UPDATE creature_questrelation SET id = 90002; {script}")
+    assert results["offer"].status == status
+
+
 async def test_nothing_is_handed_to_an_object_with_a_script(sweep):
     gong = """
     CREATE TABLE gameobject_template (entry INT, type INT, name TEXT, script_name TEXT);

@@ -6,7 +6,7 @@ from contextlib import suppress
 from wowprobe.checks import npcs
 from wowprobe.checks.gossip import judge
 from wowprobe.checks.gossip.walk import Walk
-from wowprobe.checks.npcs import Fault, NpcCheck, NpcKind, Outcome, cannot, counted, judged
+from wowprobe.checks.npcs import Fault, NpcCheck, NpcKind, Outcome, counted, judged
 from wowprobe.checks.visits import visit
 from wowprobe.client.world.npcs.menus import Menu
 from wowprobe.client.world.objects.kinds import Creature
@@ -17,7 +17,7 @@ from wowprobe.serverdb.menus import TRAINER, VENDOR
 from wowprobe.sweeping.characters import Wish
 from wowprobe.sweeping.kind import Again
 from wowprobe.sweeping.model import Result
-from wowprobe.sweeping.worker import Worker
+from wowprobe.sweeping.worker import Worker, cannot
 
 
 class GossipKind(NpcKind[Talker, Menu]):

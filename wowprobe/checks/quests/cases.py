@@ -5,9 +5,10 @@ from typing import Any
 from wowprobe.checks.quests.journey import Journey
 from wowprobe.checks.quests.offers import expect_offer, expect_refusal
 from wowprobe.checks.quests.rewards import Judge
-from wowprobe.checks.quests.verdicts import FaultError, cannot
+from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.protocol.races import Class, Race
 from wowprobe.serverdb.quests import Quests
+from wowprobe.sweeping.worker import cannot
 
 Passed = tuple[str, dict[str, Any]]
 _REFUSED = {"the quest": "refused"}

@@ -7,9 +7,10 @@ from wowprobe.checks.quests.meeting import Answer
 from wowprobe.checks.quests.player import Player
 from wowprobe.checks.quests.rewards import Receipt
 from wowprobe.checks.quests.routes import Route, may_change_the_world
-from wowprobe.checks.quests.verdicts import FaultError, cannot
+from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.client.world.objects.kinds import WorldObject
 from wowprobe.errors import ActionError, RefusedError
+from wowprobe.sweeping.worker import cannot
 
 _BAG_TROUBLE = ("full", "unique", "carry")
 """Words of a refusal that is about the bot's bags, and not about the quest."""

@@ -10,7 +10,7 @@ from wowprobe.checks.quests.cases import Cases, Passed
 from wowprobe.checks.quests.journey import Journey
 from wowprobe.checks.quests.player import Content, Player
 from wowprobe.checks.quests.routes import Route, Routes, wish_for
-from wowprobe.checks.quests.verdicts import FaultError, cannot
+from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.checks.visits import Factions
 from wowprobe.cores import get_core
 from wowprobe.errors import ActionError, InputError
@@ -21,7 +21,7 @@ from wowprobe.serverdb.quests import Quests
 from wowprobe.sweeping.characters import Wish
 from wowprobe.sweeping.kind import Choice, Kind
 from wowprobe.sweeping.model import Check, Result
-from wowprobe.sweeping.worker import SetupError, Worker
+from wowprobe.sweeping.worker import SetupError, Worker, cannot
 from wowprobe.triggers.latch import ExitLatch
 from wowprobe.triggers.table import TriggerTable
 

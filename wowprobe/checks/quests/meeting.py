@@ -3,13 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from wowprobe.checks.quests.verdicts import FaultError, cannot
+from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.checks.visits import visit
 from wowprobe.client.world.objects.kinds import WorldObject
 from wowprobe.client.world.objects.sight import REACH
 from wowprobe.errors import IgnoredError, RefusedError
 from wowprobe.serverdb.quest_givers import Giver
-from wowprobe.sweeping.worker import SetupError, Worker
+from wowprobe.sweeping.worker import SetupError, Worker, cannot
 
 _LONGEST_SCENE = 60
 """Seconds for which a quest's script may keep an NPC from its work."""

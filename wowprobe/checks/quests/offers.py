@@ -1,9 +1,10 @@
 """Judging a giver's answer to a character that qualifies, and to one that does not."""
 
 from wowprobe.checks.quests.meeting import Answer
-from wowprobe.checks.quests.verdicts import FaultError, cannot
+from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.serverdb.quest_givers import Giver
 from wowprobe.serverdb.quests import Quest
+from wowprobe.sweeping.worker import cannot
 
 
 def expect_offer(answer: Answer, quest: Quest, giver: Giver, who: str, code: str) -> str:

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from wowprobe.checks.quests import meeting
 from wowprobe.checks.quests.meeting import Answer
 from wowprobe.checks.quests.routes import Errand
-from wowprobe.checks.quests.verdicts import FaultError, cannot
+from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.checks.visits import Factions
 from wowprobe.client.world.npcs.quests import QuestRewarded
 from wowprobe.client.world.objects.kinds import WorldObject
 from wowprobe.errors import ActionError, IgnoredError, InputError
 from wowprobe.serverdb.quest_givers import Giver
 from wowprobe.serverdb.quests import Quest, Quests
-from wowprobe.sweeping.worker import SetupError, Worker
+from wowprobe.sweeping.worker import SetupError, Worker, cannot
 
 _MOST_TAKERS = 3
 

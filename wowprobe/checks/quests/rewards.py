@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil
 
-from wowprobe.checks.quests.verdicts import FaultError, cannot
+from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.cores.traits import QuestRules
 from wowprobe.serverdb.quest_rows import MOST_REPUTATION
 from wowprobe.serverdb.quests import Quest, Quests
+from wowprobe.sweeping.worker import cannot
 
 _OTHER_ROW = "The server likely has another row"
 _FULL_REWARD = 5

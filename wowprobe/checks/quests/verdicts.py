@@ -1,8 +1,7 @@
-"""The two ways in which a case ends early."""
+"""How a case ends early when it has found a fault."""
 
 from wowprobe.errors import WowprobeError
 from wowprobe.serverdb.model import Origin
-from wowprobe.sweeping.worker import SetupError
 
 
 class FaultError(WowprobeError):
@@ -11,8 +10,3 @@ class FaultError(WowprobeError):
     def __init__(self, code: str, message: str, origin: Origin) -> None:
         super().__init__(message)
         self.code, self.origin = code, origin
-
-
-def cannot(why: str, code: str = "cannot-try", *, by_chance: bool = False) -> SetupError:
-    """For a skip."""
-    return SetupError(code, why, by_design=True, by_chance=by_chance)

@@ -4,14 +4,14 @@ import math
 from itertools import pairwise
 from typing import NamedTuple
 
-from wowprobe.checks.npcs import RELOAD, cannot
+from wowprobe.checks.npcs import RELOAD
 from wowprobe.checks.spawns.lookouts import level_distance
 from wowprobe.checks.spawns.scout import EXACT, Held, Scout, Seen
 from wowprobe.cores.traits import Spawning
 from wowprobe.errors import ActionError
 from wowprobe.position import Point, Position
 from wowprobe.serverdb.spawns import SpawnRow
-from wowprobe.sweeping.worker import SetupError
+from wowprobe.sweeping.worker import SetupError, cannot
 
 _STANDING = 1.0
 _WANDERING = 5.0

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wowprobe.checks.npcs import cannot, is_discount
+from wowprobe.checks.npcs import is_discount
 from wowprobe.checks.visits import Factions
 from wowprobe.client.world.npcs.taxis import TOO_FAR, FlightMap
 from wowprobe.client.world.objects.kinds import Creature
@@ -10,6 +10,7 @@ from wowprobe.errors import ActionError, RefusedError
 from wowprobe.linting.content.network import NEAR, Master, Network, Route
 from wowprobe.position import Position
 from wowprobe.serverdb.model import Origin
+from wowprobe.sweeping.worker import cannot
 
 _SAME_ROWS = "Does the server have the same rows?"
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from wowprobe.checks.inputs import Inputs
-from wowprobe.checks.npcs import cannot
 from wowprobe.checks.taxis import judge
 from wowprobe.checks.taxis.judge import Fault
 from wowprobe.checks.taxis.passenger import Passenger
@@ -19,7 +18,7 @@ from wowprobe.serverdb.taxis import Taxis
 from wowprobe.sweeping.characters import Wish
 from wowprobe.sweeping.kind import Choice, Kind
 from wowprobe.sweeping.model import Cause, Check, Result
-from wowprobe.sweeping.worker import Worker
+from wowprobe.sweeping.worker import Worker, cannot
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from wowprobe.checks.npcs import cannot
 from wowprobe.checks.teleports.ways import Way
 from wowprobe.checks.visits import Factions, visit
 from wowprobe.client.events import Refused, Teleported
@@ -15,7 +14,7 @@ from wowprobe.errors import ActionError, IgnoredError, RefusedError
 from wowprobe.position import Position
 from wowprobe.serverdb.creatures import Spawn
 from wowprobe.serverdb.teleports import Choice, Click, Host
-from wowprobe.sweeping.worker import SetupError, Worker
+from wowprobe.sweeping.worker import SetupError, Worker, cannot
 
 _MOST_SPAWNS = 3
 _CLEAR = 30.0

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from wowprobe.checks import npcs
 from wowprobe.checks.inputs import Inputs
-from wowprobe.checks.npcs import NpcCheck, NpcKind, Outcome, cannot, counted, judged
+from wowprobe.checks.npcs import NpcCheck, NpcKind, Outcome, counted, judged
 from wowprobe.checks.trainers import judge
 from wowprobe.checks.trainers.fit import Fit
 from wowprobe.checks.trainers.lessons import Schooling, learn_crafts
@@ -17,7 +17,7 @@ from wowprobe.serverdb.trainers import Course, Trainer, Trainers
 from wowprobe.sweeping.characters import Wish
 from wowprobe.sweeping.kind import Again, Choice
 from wowprobe.sweeping.model import Result
-from wowprobe.sweeping.worker import Worker
+from wowprobe.sweeping.worker import Worker, cannot
 
 Lessons = tuple[Lesson, ...]
 _FEW = 3

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 
-from wowprobe.checks.npcs import Fault, cannot
+from wowprobe.checks.npcs import Fault
 from wowprobe.checks.trainers.judge import Listed, named, paired, spell_named
 from wowprobe.checks.visits import visit
 from wowprobe.client.events import Event
@@ -11,7 +11,7 @@ from wowprobe.client.world.character.spells import Cast, CastInterrupted, CastSt
 from wowprobe.client.world.npcs.menus import Lesson
 from wowprobe.errors import ActionError
 from wowprobe.serverdb.trainers import Course, Trainer, Trainers
-from wowprobe.sweeping.worker import Worker
+from wowprobe.sweeping.worker import Worker, cannot
 
 _Casting = CastStarted | Cast | CastInterrupted
 _MOST_RECIPES = 5

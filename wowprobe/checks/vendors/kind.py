@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from wowprobe.checks import npcs
-from wowprobe.checks.npcs import Fault, NpcCheck, NpcKind, Outcome, cannot, counted, judged
+from wowprobe.checks.npcs import Fault, NpcCheck, NpcKind, Outcome, counted, judged
 from wowprobe.checks.vendors import judge
 from wowprobe.checks.visits import visit
 from wowprobe.client.world.npcs.menus import Ware
@@ -12,7 +12,7 @@ from wowprobe.errors import ActionError
 from wowprobe.serverdb.vendors import Vendor
 from wowprobe.sweeping.kind import Again
 from wowprobe.sweeping.model import Result
-from wowprobe.sweeping.worker import Worker
+from wowprobe.sweeping.worker import Worker, cannot
 
 
 class VendorKind(NpcKind[Vendor, tuple[Ware, ...]]):

@@ -151,5 +151,7 @@ class Character(Console):
         await self._on_self(commands.learn_crafts, lambda: skill in self._bot.me.skills)
 
     def _reputation(self, faction: int, value: int) -> str:
-        """AzerothCore takes 0 for a typing error, so 1 stands for it."""
-        return self._commands.set_reputation.format(faction=faction, value=value or 1)
+        commands = self._commands
+        return commands.set_reputation.format(
+            faction=faction, value=value or commands.zero_reputation
+        )

@@ -2,10 +2,10 @@
 
 from wowprobe.checks.quests.play.outing import Miss, Outing, Search
 from wowprobe.checks.quests.play.plan import Way
-from wowprobe.checks.quests.verdicts import cannot
 from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.serverdb.objectives import Objective
 from wowprobe.serverdb.sources import Ref
+from wowprobe.sweeping.worker import cannot
 
 _MOST_LOTS = 20
 

@@ -2,9 +2,9 @@
 
 from wowprobe.checks.quests.play.outing import Miss, Outing
 from wowprobe.checks.quests.play.plan import Way
-from wowprobe.checks.quests.verdicts import cannot
 from wowprobe.client.events import TriggerSent
 from wowprobe.errors import ActionError
+from wowprobe.sweeping.worker import cannot
 from wowprobe.triggers.approach import plan_approach
 from wowprobe.triggers.latch import ExitLatch
 

@@ -2,9 +2,9 @@
 
 from wowprobe.checks.quests.play.outing import Miss, Outing, Search
 from wowprobe.checks.quests.play.plan import Way
-from wowprobe.checks.quests.verdicts import cannot
 from wowprobe.client.world.objects.kinds import Creature, WorldObject
 from wowprobe.errors import ActionError
+from wowprobe.sweeping.worker import cannot
 
 _LONGEST_CHANNEL, _FLIGHT = 30, 0.5
 """Seconds."""

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from wowprobe.checks.quests.play.plan import CONTINENTS, Way
-from wowprobe.checks.quests.verdicts import cannot
 from wowprobe.checks.visits import Factions
 from wowprobe.client.world.character.loot import Spoils
 from wowprobe.client.world.objects.kinds import WorldObject
@@ -19,7 +18,7 @@ from wowprobe.protocol.fields import update_fields
 from wowprobe.serverdb.objectives import Objective, Objectives
 from wowprobe.serverdb.quests import Quest
 from wowprobe.serverdb.targets import Target
-from wowprobe.sweeping.worker import Worker
+from wowprobe.sweeping.worker import Worker, cannot
 from wowprobe.triggers.table import TriggerTable
 
 T = TypeVar("T", bound=WorldObject)

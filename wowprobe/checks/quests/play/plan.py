@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from wowprobe.checks.quests.play import odds
-from wowprobe.checks.quests.verdicts import FaultError, cannot
+from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.serverdb.creatures import Spawn
 from wowprobe.serverdb.objectives import Lack, Objective, Objectives
 from wowprobe.serverdb.quests import Quest
 from wowprobe.serverdb.sources import Ref, Source
 from wowprobe.serverdb.targets import CHEST, GOOBER, Target
-from wowprobe.sweeping.worker import SetupError
+from wowprobe.sweeping.worker import SetupError, cannot
 from wowprobe.triggers.table import TriggerTable
 
 How = Literal["buy", "talk", "explore", "cast", "use", "gather", "kill", "hunt", "unpack"]

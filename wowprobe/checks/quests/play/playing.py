@@ -13,12 +13,12 @@ from wowprobe.checks.quests.play.items import Casting, unpack
 from wowprobe.checks.quests.play.objects import Handling
 from wowprobe.checks.quests.play.outing import Miss, Outing
 from wowprobe.checks.quests.play.plan import Task, Way, words
-from wowprobe.checks.quests.verdicts import FaultError, cannot
+from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.client.world.npcs.quests import QuestReady
 from wowprobe.errors import ActionError
 from wowprobe.serverdb.objectives import Objective
 from wowprobe.serverdb.sources import Ref
-from wowprobe.sweeping.worker import SetupError
+from wowprobe.sweeping.worker import SetupError, cannot
 
 _MOST_SPOILT = 6
 """Tries in a row that showed nothing."""
