@@ -69,6 +69,21 @@ class Script:
         await self.bot.barrier()
         return self.bot.objects.get(guid)
 
+    async def set_own(self, fields):
+        self.change(self.bot.me.guid, fields)
+        await self.bot.barrier()
+
+    def in_slot(self, slot, guid):
+        """The bot's fields for an item in one of its own slots."""
+        at = self.at.inventory + 2 * slot
+        return {at: guid & 0xFFFFFFFF, at + 1: guid >> 32}
+
+    async def hold(self, guid, entry, count=1):
+        """Put an item in the backpack's last slot."""
+        item = await self.create(guid, 1, {self.at.entry: entry, self.at.stack: count})
+        await self.set_own(self.in_slot(38, guid))
+        return item
+
     async def wolf(self, **more):
         """A creature two yards north of the bot."""
         here, at = self.bot.position, self.at

@@ -1,5 +1,6 @@
 """Keeping up with an NPC, and defending it, until its quest is over."""
 
+import asyncio
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -14,8 +15,8 @@ if TYPE_CHECKING:
 
 _NEAR, _FAR = 3.0, 8.0
 """Yards: how close the bot comes, and how far it lets the NPC get ahead."""
-_GLANCE = 0.25
-"""Seconds."""
+_GLANCE, _STRETCH = 0.25, 5.0
+"""Seconds: between two looks around, and the longest walk between two looks at the quest."""
 
 
 async def escort(world: "World", npc: Target, quest: int, *, defend: bool, timeout: float) -> None:
@@ -42,12 +43,30 @@ async def escort(world: "World", npc: Target, quest: int, *, defend: bool, timeo
                 if defend and (foe := _nearest_foe(world, guid)):
                     await world.combat.kill(foe, timeout=left)
                 elif ward.distance > _FAR:
-                    await world.objects.walk_to(ward, within=_NEAR)
+                    await _catch_up(world, ward, defend=defend)
             seen_at = session.now()
         elif session.now() > seen_at + session.timeout:  # a script may end the quest a bit later
             gone = "died" if ward else "went out of sight"
             raise IgnoredError(f"Cannot {doing}: it {gone}, and the quest did not end.")
         await session.sleep(_GLANCE)
+
+
+async def _catch_up(world: "World", ward: Creature, *, defend: bool) -> None:
+    """It may stay ahead for its whole way, so a fight breaks the walk off, and so does time."""
+    session = world.session
+    walk = asyncio.create_task(world.objects.walk_to(ward, within=_NEAR))
+    until = session.now() + _STRETCH
+    try:
+        while not walk.done() and session.now() < until:
+            if defend and _nearest_foe(world, ward.guid):
+                break
+            await session.wait_on(walk, _GLANCE)
+    finally:
+        walk.cancel()
+        await asyncio.wait([walk])
+        error = None if walk.cancelled() else walk.exception()
+    if error is not None:
+        raise error
 
 
 def _nearest_foe(world: "World", ward: int) -> Creature | None:
