@@ -62,5 +62,5 @@ REPLACE INTO smart_scripts
   (entryorguid, id, event_type, event_param1, action_type, action_param1, action_param2,
    action_param3, action_param4, target_type, target_x, target_y, target_z, comment)
 VALUES
-  (61003, 0, 19, 61001, 53, 0,     61003, 0,     61001, 7, 0,     0,    0,    ''),
+  (61003, 0, 19, 61001, 53, 1,     61003, 0,     61001, 7, 0,     0,    0,    ''),
   (61003, 1, 19, 61001, 12, 61004, 1,     20000, 0,     8, -8953, -132, 83.5, '');

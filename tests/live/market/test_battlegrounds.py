@@ -29,7 +29,10 @@ async def test_a_group_queues_together(ann, bob, party, clerk):
         await ann.battlegrounds.join(clerk, as_group=True)
     assert bob.battlegrounds.queues == {GULCH: "queued"}
     await ann.battlegrounds.leave()
-    await bob.battlegrounds.leave()
+    await bob.barrier()
+    if bob.battlegrounds.queues:  # AzerothCore takes the whole group out
+        await bob.battlegrounds.leave()
+    assert ann.battlegrounds.queues == bob.battlegrounds.queues == {}
 
 
 async def test_two_sides_meet_in_a_battle_and_leave_it(ann, clerk):

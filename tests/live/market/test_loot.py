@@ -4,7 +4,7 @@ import pytest
 
 import wowprobe
 from tests.support import market
-from tests.support.live import BRIEF
+from tests.support.live import BRIEF, BUILD
 from tests.support.market import BAND, BOAR, CLOTH
 from wowprobe import ActionError, RollEnded, RollStarted
 
@@ -81,6 +81,8 @@ async def test_a_lock_is_picked(ann):
     with pytest.raises(ActionError, match="Pick Lock"):
         await ann.loot.take_all(strongbox)
     await ann.gm.learn(market.PICK_LOCK)
+    if BUILD.number == 12340:  # elsewhere the spell's own points are enough
+        await ann.gm.set_skill(market.LOCKPICKING, 100)
     await ann.loot.take_all(strongbox)
     await ann.locks.open(await ann.gm.add_item(market.LOCKBOX))
     await ann.loot.take_all()

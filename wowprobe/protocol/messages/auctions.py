@@ -4,10 +4,24 @@ from construct import Default, PrefixedArray, Struct
 
 from wowprobe.protocol.builds import Build
 from wowprobe.protocol.codec import Codec
-from wowprobe.protocol.wire import COUNT, GUID, REST, TEXT, U8, U32, Raw, Tail, only, words, zero
+from wowprobe.protocol.wire import (
+    COUNT,
+    GUID,
+    REST,
+    TEXT,
+    U8,
+    U32,
+    Raw,
+    Tail,
+    When,
+    only,
+    words,
+    zero,
+)
 
 SELL, CANCEL, BID = range(3)
 """What SMSG_AUCTION_COMMAND_RESULT answers."""
+_BY_INVENTORY = 1
 _ANY = 0xFFFFFFFF
 
 
@@ -29,7 +43,8 @@ def declare(m: Codec, b: Build) -> None:
     )
     m.client("CMSG_AUCTION_REMOVE_ITEM", 0x257, npc, "auction" / U32)
     m.client("CMSG_AUCTION_PLACE_BID", 0x25A, npc, *words("auction bid"))
-    result = (*words("auction action reason"), "inventory_reason" / Tail(U32), "rest" / REST)
+    why = "inventory_reason" / When(lambda result: result.reason == _BY_INVENTORY, Tail(U32))
+    result = (*words("auction action reason"), why, "rest" / REST)
     m.server("SMSG_AUCTION_COMMAND_RESULT", 0x25B, *result)
 
     start = "start" / zero(U32)

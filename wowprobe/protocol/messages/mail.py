@@ -22,6 +22,7 @@ from wowprobe.protocol.wire import (
 
 SEND, TAKE_MONEY, TAKE_ITEM, SEND_BACK, DELETE = range(5)
 """What SMSG_SEND_MAIL_RESULT answers."""
+_BY_INVENTORY = 1
 READ, RETURNED = 0x1, 0x2
 _FROM_PLAYER, _FROM_ITEM = 0, 5
 _PLAIN_PAPER = 41
@@ -79,7 +80,8 @@ def declare(m: Codec, b: Build) -> None:
         *words("money cod"),
         "unknown" / Raw(9),
     )
-    result = (*words("letter action reason"), "inventory_reason" / Tail(U32), "rest" / REST)
+    why = "inventory_reason" / When(lambda result: result.reason == _BY_INVENTORY, Tail(U32))
+    result = (*words("letter action reason"), why, "rest" / REST)
     m.server("SMSG_SEND_MAIL_RESULT", 0x239, *result)
     m.client("CMSG_GET_MAIL_LIST", 0x23A, "mailbox" / GUID)
     letters = "letters" / PrefixedArray(U8, _letter(b))

@@ -16,7 +16,6 @@ from wowprobe.protocol.guid import Guid
 from wowprobe.protocol.messages import auctions as wire
 
 _RESULT = "SMSG_AUCTION_COMMAND_RESULT"
-_BY_INVENTORY = 1
 _MOST_LISTED = 10_000
 _LONGEST_NAME = 63
 
@@ -164,7 +163,7 @@ class Auctions(Subject):
             build, code = self._session.build, result.reason
             if code and away:
                 return reasons.Reason(away, code)
-            if code == _BY_INVENTORY and result.inventory_reason:
+            if result.inventory_reason:
                 return reasons.INVENTORY.of(build, result.inventory_reason)
             return reasons.AUCTION.of(build, code) if code else None
 

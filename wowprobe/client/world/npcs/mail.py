@@ -21,7 +21,7 @@ from wowprobe.protocol.messages import mail as wire
 _RESULT = "SMSG_SEND_MAIL_RESULT"
 _SUBJECT, _TEXT = 64, 500
 """The longest that the game lets a player type."""
-_BY_INVENTORY, _NO_REASON = 1, 6
+_NO_REASON = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,7 +166,7 @@ class Mail(Subject):
     ) -> None:
         def refusal(result: Any) -> reasons.Reason | None:
             build, code = self._session.build, result.reason
-            if code == _BY_INVENTORY and result.inventory_reason:
+            if result.inventory_reason:
                 return reasons.INVENTORY.of(build, result.inventory_reason)
             if code == _NO_REASON and (why := why_silent(self._world, mailbox)):
                 return reasons.Reason(why, code)

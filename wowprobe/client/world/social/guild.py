@@ -80,6 +80,12 @@ class GuildChanged(Event):
     """The message of the day, or the name of the new rank."""
 
 
+def _check_shown(doing: str, is_shown: bool) -> None:
+    """Some cores say nothing, whether or not they obey."""
+    if not is_shown:
+        raise IgnoredError(f"Cannot {doing}: the roster does not show it. Check the bot's rank.")
+
+
 class Guild(Charters):
     def __init__(self, world: "World") -> None:
         super().__init__(world)
@@ -184,15 +190,18 @@ class Guild(Charters):
     async def set_motd(self, text: str) -> None:
         """Set the message of the day."""
         check_text(text, _MOTD, "A message of the day")
-        await self._ask("set the message of the day", "CMSG_GUILD_MOTD", {"text": text})
+        doing = "set the message of the day"
+        await self._ask(doing, "CMSG_GUILD_MOTD", {"text": text})
+        _check_shown(doing, (await self.roster()).motd == text)
 
     async def set_note(self, name: str, text: str, *, officer: bool = False) -> None:
         check_text(text, _NOTE, "A note")
         doing, name = f"set the note of {name}", check_name(name)
-        if name.casefold() not in map(str.casefold, (await self.roster()).members):
-            raise cannot(doing, "the player is not in the guild")
+        await self._member(doing, name)
         request = "CMSG_GUILD_SET_OFFICER_NOTE" if officer else "CMSG_GUILD_SET_PUBLIC_NOTE"
         await self._ask(doing, request, {"name": name, "text": text})
+        if not officer:  # a rank may set an officer's note and not see it
+            _check_shown(doing, (await self._member(doing, name)).note == text)
 
     async def add_rank(self, name: str) -> int:
         """Below all others. Returns its index."""
@@ -201,8 +210,7 @@ class Guild(Charters):
         if count >= MOST_RANKS:
             raise cannot(doing, f"a guild has at most {MOST_RANKS}")
         await self._ask(doing, "CMSG_GUILD_ADD_RANK", {"name": name})
-        if len((await self.roster()).ranks) == count:
-            raise IgnoredError(f"Cannot {doing}: the bot is not the leader.")
+        _check_shown(doing, len((await self.roster()).ranks) > count)
         return count
 
     async def set_rights(self, rank: int, rights: Iterable[str]) -> None:
@@ -220,7 +228,16 @@ class Guild(Charters):
             "name": about.ranks[rank],
             "bank_rights": old.bank_rights,
         }
-        await self._ask(f"set the rights of rank {rank}", "CMSG_GUILD_RANK", fields)
+        doing = f"set the rights of rank {rank}"
+        await self._ask(doing, "CMSG_GUILD_RANK", fields)
+        now = (await self.roster()).ranks[rank].rights
+        _check_shown(doing, {RIGHTS[right] for right in now} == wanted)
+
+    async def _member(self, doing: str, name: str) -> GuildMember:
+        for member in (await self.roster()).members.values():
+            if member.name.casefold() == name.casefold():
+                return member
+        raise cannot(doing, "the player is not in the guild")
 
     async def _check_member(self, doing: str) -> None:
         if not self.id:
