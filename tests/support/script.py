@@ -35,7 +35,7 @@ class Script:
         self._traffic, self._monkeypatch = traffic, monkeypatch
 
     def write(self, name, *parts):
-        self.player.connection.write(self.realm.codec.server[name].opcode, b"".join(parts))
+        self.player.connection.write(self.realm.codec.server.opcode_of(name), b"".join(parts))
 
     async def send(self, name, *parts):
         """Returns the events that the message caused."""

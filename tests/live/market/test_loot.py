@@ -56,7 +56,8 @@ async def test_a_master_looter_gives_a_drop_away(ann, bob, party):
     assert set(ann.loot.candidates) == {ann.me.guid, bob.me.guid}
     await ann.loot.give(drop, bob.me.guid)
     await bob.barrier()
-    assert (bob.inventory.count(BAND), ann.loot.window.drops) == (1, ())
+    assert bob.inventory.count(BAND) == 1
+    assert not (ann.loot.window and ann.loot.window.drops)  # cmangos closes an empty one
 
 
 async def test_a_chest_is_opened_by_a_spell(ann):

@@ -164,7 +164,7 @@ class Loot(Subject):
     @handles(_CLOSED)
     def _on_closed(self, message: Any) -> None:
         if self.window is not None and self.window.source == message.guid:
-            self.window = None
+            self.window, self.candidates = None, ()
 
     @handles("SMSG_LOOT_REMOVED")
     def _on_taken(self, removed: Any) -> None:
