@@ -33,7 +33,7 @@ def count_rows(table):
     if not (url := os.environ.get("WOWPROBE_LIVE_WORLD_DB")):
         pytest.skip("needs WOWPROBE_LIVE_WORLD_DB")
     with connect(parse_url(url)) as cursor:
-        cursor.execute(f"SELECT COUNT(*) FROM {table} WHERE position_y > 8000")
+        cursor.execute(f"SELECT COUNT(*) FROM {table} WHERE position_y BETWEEN 8950 AND 9050")
         return cursor.fetchone()[0]
 
 
@@ -190,10 +190,11 @@ async def test_two_bots_that_spawn_on_one_spot_each_get_their_own(bot):
     assert bot.objects.nearby("creature") == []
 
 
+@pytest.mark.timeout(240)  # cmangos keeps a looted corpse for two minutes
 async def test_a_spawn_whose_corpse_has_gone_leaves_no_row(bot):
     wolf = await bot.gm.spawn(WOLF)
     await bot.gm.kill(wolf)
-    async with bot.expect(wowprobe.Vanished, where=lambda gone: gone.object is wolf, timeout=100):
+    async with bot.expect(wowprobe.Vanished, where=lambda gone: gone.object is wolf, timeout=150):
         await bot.loot.take_all(wolf)
     await bot.gm.clean_up()
     await bot.stay(1)  # rows are written by another thread
