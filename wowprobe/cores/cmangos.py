@@ -43,6 +43,7 @@ def describe(build: Build) -> Core:
             stop_combat=".combat stop",
             spawns=traits.Spawns(".npc tempspawn {entry} 3600000", ".npc despawn"),
             respawn_object=(".gobject respawn {guid}",),
+            kill_needs_a_fight=True,  # only a fight's start sets Unit::m_damageByOthers
             describe=".trigger {trigger}",
             threat=traits.ThreatList(
                 ".npc threat",

@@ -115,6 +115,8 @@ class Commands:
     die: str = ".die"
     revive: str = ".revive"
     damage: str = ".damage {amount}"
+    kill_needs_a_fight: bool = False
+    """A creature that dies before it has fought may give no experience."""
     set_field: str | None = None
     """Only of a core where `damage` makes the bot swing too, which a flag then has to prevent."""
     set_health: str = ".modify hp {health}"

@@ -33,6 +33,8 @@ class Units(Console):
             return not found.is_alive or (isinstance(found, Unit) and not found.in_sight)
 
         if isinstance(found, Creature) and not is_dead():  # `.die` gives credit only on some cores
+            if (await self._own_commands()).kill_needs_a_fight and not found.in_combat:
+                await self._on(found.guid, self._commands.damage.format(amount=1))
             await self._on(found.guid, self._commands.damage.format(amount=_DEADLY))
         if not is_dead():
             await self._on(found.guid, self._commands.die, is_dead)
