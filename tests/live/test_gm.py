@@ -128,6 +128,11 @@ async def test_damage_comes_with_no_blow_of_the_bots_own(bot):
     await bot.gm.set_health(2, of=wolf)
     await wowprobe.expect(wolf, throughout=3).to_be_alive()
     assert (bot.combat.victim, bot.me.in_combat) == (None, True)
+    for _ in range(5):  # an attack's end hides the selection, and the command may overtake
+        await bot.combat.attack(await bot.gm.spawn(WOLF, at=NOWHERE.moved(x=30)))
+        await bot.combat.stop()
+        await bot.gm.add_aura(FROST_ARMOR)
+        await bot.gm.remove_aura(FROST_ARMOR)
     await bot.combat.kill(wolf, timeout=30)
 
 

@@ -128,7 +128,9 @@ class Console:
         world = self._world
         world.body.check_in_world()
         await world.body.wait_ready()
-        is_safe = guid == world.guid and world.me.target_guid in (None, guid)
-        self._session.send("CMSG_SET_SELECTION", guid=guid)
+        # The end of an attack empties the target's field, and the selection stays.
+        former = {world.objects._selected, world.me.target_guid or 0}
+        is_safe = guid == world.guid and former <= {0, guid}
+        world.objects._select(guid)
         if not is_safe and self._session.core.timing.several_queues:
             await world.barrier.read()  # or the command could hit the former selection

@@ -91,7 +91,7 @@ class Combat(Subject):
             ours = stop.attacker == own and stop.victim in (guid, 0, None)
             return Reason(reason) if ours and not self._world.barrier.swing_was_marker else None
 
-        self._session.send("CMSG_SET_SELECTION", guid=guid)
+        self._world.objects._select(guid)
         await self._world.requests.ask(
             f"attack {unit or target}",
             "CMSG_ATTACKSWING",

@@ -81,6 +81,7 @@ class Objects(Subject):
         super().__init__(world)
         self._by_guid: dict[int, WorldObject] = Capped()
         self._keeps_names = False
+        self._selected = 0
 
     def __iter__(self) -> Iterator[WorldObject]:
         return iter(list(self._by_guid.values()))
@@ -146,8 +147,12 @@ class Objects(Subject):
 
     async def target(self, target: Target | None) -> None:
         """Select an object, or with None nothing. Most GM commands act on the selection."""
-        guid = 0 if target is None else guid_of(target)
+        self._selected = guid = 0 if target is None else guid_of(target)
         await self._world.requests.tell("CMSG_SET_SELECTION", guid=guid)
+
+    def _select(self, guid: int) -> None:
+        self._selected = guid
+        self._session.send("CMSG_SET_SELECTION", guid=guid)
 
     async def use(self, target: Target) -> None:
         """Click a game object: a door, a lever, a chair. Servers do not say if that worked."""
