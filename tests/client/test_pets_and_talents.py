@@ -152,3 +152,12 @@ async def test_a_cast_can_wait_out_the_global_cooldown(gm, script, clock):
     await gm.spells.cast(168, wait=True)
     first, second = script._traffic.times("CMSG_CAST_SPELL")
     assert 1.5 < second - first < 2.5
+
+
+async def test_an_opponent_on_the_same_spot_is_faced_at_an_angle_of_zero(gm, script):
+    x, y, z = gm.position.point
+    await gm.walk_to(x, y + 2, z)
+    rival = await script.create(WOLF, 3, {}, gm.position)
+    assert gm.position.facing > 1
+    gm.objects.face(rival)
+    assert gm.position.facing == 0

@@ -15,6 +15,9 @@ from tests.support.realm import join, player_of
 from tests.support.script import packed, u8, u16, u32
 from wowprobe import BudgetError
 from wowprobe.client import budget, recording
+from wowprobe.client.world import World
+from wowprobe.client.world.on_demand import OnDemand
+from wowprobe.client.world.subject import Subject
 from wowprobe.protocol import messages
 from wowprobe.sandbox.connection import Connection
 
@@ -98,6 +101,18 @@ async def test_small_messages_cannot_add_up_past_the_budget(small_budget, realm,
     assert bot._session.failed == 0
 
 
+async def test_whatever_a_subject_keeps_is_weighed(gm):
+    world, session = gm._world, gm._session
+    for name, part in vars(World).items():
+        if isinstance(part, OnDemand):
+            getattr(world, name)
+    fed = [part for part in vars(world).values() if isinstance(part, Subject) and part._handlers]
+    before = session.held()
+    for subject in fed:
+        subject.new_cache = {"key": [bytes(10_000)]}
+    assert session.held() - before > 10_000 * len(fed) > 300_000
+
+
 async def test_what_comes_and_goes_does_not_add_up(small_budget, realm):
     async with join(realm) as bot:
         for number, message in enumerate(islice(floods.full_objects(1), 30), 1):
@@ -145,6 +160,14 @@ async def test_a_count_that_the_message_cannot_hold_is_only_malformed(realm, gm)
 def test_no_list_of_a_message_has_a_count_without_a_limit():
     source = "".join(path.read_text() for path in Path(messages.__file__).parent.glob("*.py"))
     assert re.findall(r"PrefixedArray\(\s*U(?:16|32).*", source) == [], "use wire.COUNT"
+
+
+def test_a_tests_trace_stops_growing_and_ends_nothing(monkeypatch):
+    monkeypatch.setattr(recording, "MAX_KEPT", 10)
+    lines = recording.KeptLines()
+    for line in ("first", "next", "too long", "x"):
+        lines.add(line)
+    assert lines == ["first", "next"]
 
 
 @pytest.mark.parametrize("build", [5875])

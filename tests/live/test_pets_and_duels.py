@@ -18,7 +18,9 @@ def hunter():
 
 
 async def tame(bot):
-    await bot.spells.cast(arena.TAME, await bot.gm.spawn(arena.BEAST))
+    beast = await bot.gm.spawn(arena.BEAST)
+    await bot.objects.target(beast)  # cmangos tames the selection
+    await bot.spells.cast(arena.TAME, beast)
 
 
 async def test_a_pet_obeys():
@@ -39,7 +41,9 @@ async def test_a_pet_obeys():
         assert pet.command == "stay"
         await pet.follow()
 
-        await bot.spells.cast(arena.TEACH_ZAP)
+        await bot.gm.add_aura(arena.GREAT_WARD, pet.unit)
+        async with bot.combat.log():  # it ends once the spell has landed
+            await bot.spells.cast(arena.TEACH_ZAP)
         assert arena.ZAP in [spell.id for spell in pet.spells]
         for on in (True, False):
             await pet.set_autocast(arena.ZAP, on)

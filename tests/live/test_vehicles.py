@@ -82,3 +82,20 @@ async def test_a_passenger_is_carried_along_and_takes_over():
         await one.barrier()
         assert is_at(one.objects.get(two.me.guid), X - 5, Y)
         assert is_at(two.objects.get(one.me.guid), X, Y + 5)
+
+
+async def test_a_group_member_rides_along_on_a_mount():
+    async with fighter(1) as one, fighter(2) as two:
+        await one.gm.add_aura(arena.TANDEM)
+        with pytest.raises(IgnoredError, match="not in the bot's group"):
+            await two.vehicle.enter(one.me.guid)
+        await one.group.invite(two.me.name)
+        await two.group.accept()
+        await two.vehicle.enter(one.me.guid)
+        await one.walk_to(X + 15, Y, Z)
+        await one.barrier()
+        await two.barrier()
+        assert is_at(two, X + 15, Y, within=5)
+        assert is_at(one.objects.get(two.me.guid), X + 15, Y, within=5)
+        await two.vehicle.leave()
+        assert not two.vehicle

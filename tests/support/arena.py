@@ -139,17 +139,24 @@ TALENT = 76
 for _id in (11222, 12839, 12840):
     _aura("Test Talent", 4, 0, _SELF, id=_id, attributes=0x40, duration=21)
 
+if live.CORE == "vmangos":  # it teaches a pet only what the pet's family may learn
+    _rows.append(f"REPLACE INTO petcreateinfo_spell SET entry = {IMP}, spell1 = {ZAP}")
+if live.CORE == "cmangos":  # it hides a trainer that teaches nothing
+    _rows.append(f"REPLACE INTO npc_trainer SET entry = {TRAINER}, spell = 1459, reqlevel = 1")
+
 if live.BUILD.expansion == 2:
     PET_TALENT = 2112
     _aura("Test Pet Talent", 4, 0, _SELF, id=61686, attributes=0x40, duration=21)
+    TANDEM = _aura("Tandem", 296, 0, misc=312)
+    """It gives a player seats, as a mount for several does."""
     _aura("Ride Vehicle", 236, 0, id=46598, duration=21)
     _rows.append(f"REPLACE INTO npc_spellclick_spells VALUES ({CART}, 46598, 1, 0)")
     _rows.append(f"REPLACE INTO creature_template_spell VALUES ({CART}, 0, {ZAP}, 0)")
     _rows.append(f"REPLACE INTO trainer SET Id = {TRAINER}, Type = 0, Requirement = 8")
     _rows.append(f"REPLACE INTO creature_default_trainer VALUES ({TRAINER}, {TRAINER})")
 
-FIELD = Position(0, -9100, -300, 83.5)
-"""Empty, and outside any town: duels are allowed."""
+FIELD = Position(0, -9100, -300, _pick(83.5, 72.64, 83.5, 83.5))
+"""Empty, and outside any town: duels are allowed. The reference cmangos has real terrain."""
 
 
 @asynccontextmanager

@@ -24,6 +24,7 @@ WEIGH_EVERY = 2**19
 _VALUES = (int, float, str, bytes, BytesIO)
 _COLLECTIONS = (dict, list, tuple, set, deque)
 _CALLBACKS = (FunctionType, MethodType, partial)
+_POINT = 4
 _OURS = "wowprobe.client."
 _PLAIN = ("builtins", "collections", "construct.", "wowprobe.")
 """The modules of collections that are not a user's."""
@@ -70,7 +71,8 @@ def weigh(*roots: object) -> int:
             if _is_value(kind):
                 total += sys.getsizeof(part)
             elif _is_holder(kind) and id(part) not in seen:
-                seen.add(id(part))
+                if not (type(part) is tuple and len(part) <= _POINT):  # too many to note
+                    seen.add(id(part))
                 total += sys.getsizeof(part)
                 waiting.append(part)
     return total

@@ -73,7 +73,8 @@ class Talents(Subject):
             {"guid": guid_of(trainer)},
             until=lambda: self.points > had,
             refusals={request: lambda answer: None if answer.guid else reason},
-            silence=why_silent(self._world, trainer, "trainer") or "it trains another class",
+            silence=why_silent(self._world, trainer, "trainer")
+            or "the bot has no talents, or the trainer is another class's",
         )
         return money - me.money
 

@@ -195,7 +195,9 @@ class Objects(Subject):
         obj, body = self._by_guid.get(guid_of(target)), self._world.body
         there = obj.position if obj else None
         if there and body.is_free and body.gait is Gait.STANDING:
-            self._world.walker.face(there.x, there.y)
+            # cmangos takes what is on the very same spot to lie at an angle of 0.
+            is_here = math.dist(there.point[:2], body.point[:2]) < 0.001
+            self._world.walker.face(there.x + is_here, there.y)
 
     def seen(self, target: Target, verb: str) -> WorldObject:
         """The object, which has to be in sight for the bot to `verb` it."""
