@@ -6,7 +6,7 @@ import wowprobe
 from tests.support.wilds import AS_OBJECT, CRATE, LEVER, PELT, PLACE, WOLF, Wilds
 from wowprobe.checks.quests.play import odds
 from wowprobe.errors import InputError
-from wowprobe.protocol.fields import OBJECT_NO_INTERACT
+from wowprobe.protocol.fields import OBJECT_NO_INTERACT, UNIT_NOT_SELECTABLE
 from wowprobe.sandbox.world import QUEST, VENDOR
 
 SPAWN = "(guid INT, id INT, map INT, position_x FLOAT, position_y FLOAT, position_z FLOAT)"
@@ -44,6 +44,7 @@ KILL = f"UPDATE quest_template SET ReqCreatureOrGOId1 = {WOLF}, ReqCreatureOrGOC
 USE = f"UPDATE quest_template SET ReqCreatureOrGOId1 = -{LEVER}, ReqCreatureOrGOCount1 = 2;"
 PELTS = f"UPDATE quest_template SET ReqItemId1 = {PELT}, ReqItemCount1 = 2;"
 BUY = f"{PELTS} INSERT INTO npc_vendor VALUES ({VENDOR}, {PELT});"
+SCRIPTED = f"UPDATE creature_template SET script_name = 'npc_wolf' WHERE entry = {WOLF};"
 EXPLORE = f"INSERT INTO areatrigger_involvedrelation VALUES ({{}}, {QUEST});"
 KILLS, PULLS, TWO_PELTS = (
     {"goal": (WOLF, 2)},
@@ -109,7 +110,7 @@ async def test_a_sound_objective_is_played_and_what_was_used_up_comes_back(
 @pytest.mark.parametrize(
     ("sql", "on_server", "cause", "words"),
     [
-        (KILL, {"goal": (21, 2)}, "no-credit", "own row asks for creature 21 instead"),
+        (KILL + SCRIPTED, {"goal": (21, 2)}, "no-credit", "own row asks for creature 21 instead"),
         (KILL, {**KILLS, "flags": 0x100}, "cannot-attack", "Its unit flags keep players"),
         (KILL, KILLS | TWO_PELTS, "not-complete", "own row also asks for Pelt (item 7)"),
         (loot("creature"), NO_PELTS, "no-drop", "5 kills of Wolf (creature 20) dropped none"),
@@ -154,17 +155,24 @@ async def test_one_broken_source_is_no_failure_if_another_yields(play):
     assert "looted from Wolf" in (await play(sql, **TWO_PELTS)).message
 
 
-async def test_a_miss_that_a_script_may_explain_is_a_skip(play):
-    scripted = f"UPDATE creature_template SET script_name = 'npc_wolf' WHERE entry = {WOLF};"
-    result = await play(KILL + scripted)
-    assert (result.status, "`npc_wolf` may be why" in result.message) == ("skipped", True)
+@pytest.mark.parametrize(
+    ("sql", "on_server", "words"),
+    [
+        (KILL + SCRIPTED, {}, "`npc_wolf` may be why"),
+        (KILL, {**KILLS, "flags": UNIT_NOT_SELECTABLE}, "may be a marker for credit"),
+    ],
+    ids=["script", "marker"],
+)
+async def test_a_miss_that_the_servers_code_may_explain_is_a_skip(play, sql, on_server, words):
+    result = await play(sql, **on_server)
+    assert (result.status, words in result.message) == ("skipped", True)
 
 
 @pytest.mark.parametrize(
     ("sql", "words"),
     [
         (loot("skinning"), "It comes from skinning, which is not played."),
-        (loot("creature", 1), "Wolf (creature 20) has it 1.0% of the time, which is too seldom."),
+        (loot("creature", 1), "Wolf (creature 20) has it 1.0% of the time: that takes too long."),
         (f"{KILL} DELETE FROM creature WHERE id = {WOLF};", "which nothing spawns or summons."),
     ],
     ids=["skinning", "rare", "no spawn"],

@@ -5,7 +5,7 @@ from wowprobe.checks.quests.play.plan import Way
 from wowprobe.client.world.character.combat import Killed
 from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.errors import ActionError, RefusedError
-from wowprobe.protocol.fields import UNIT_OUT_OF_REACH, UNIT_SPAWNING
+from wowprobe.protocol.fields import UNIT_NOT_SELECTABLE, UNIT_OUT_OF_REACH, UNIT_SPAWNING
 
 _PET = 0xF14
 """The top of a guid. A hunter's pet has the entry of the wild creature."""
@@ -49,13 +49,16 @@ class Fight:
         """Damage from anyone else can cost the bot its loot."""
         is_whole = creature.is_alive and creature.health == creature.max_health
         is_idle = not creature.in_combat or creature.target_guid == self._bot.me.guid
-        is_new = creature.fields.get(self._outing.at.unit_flags, 0) & UNIT_SPAWNING
+        is_new = self._flags(creature) & UNIT_SPAWNING
         return is_whole and is_idle and not is_new and creature.guid >> 52 != _PET
+
+    def _flags(self, creature: Creature) -> int:
+        return creature.fields.get(self._outing.at.unit_flags, 0)
 
     async def _attack(self, prey: Creature) -> Miss | None:
         """The command that kills asks nothing of its victim, so a real swing has to come first."""
         self._outing.worker.note_action()
-        if prey.fields.get(self._outing.at.unit_flags, 0) & UNIT_OUT_OF_REACH:
+        if self._flags(prey) & UNIT_OUT_OF_REACH:
             return self._barred(prey, "Its unit flags keep players from attacking it.")
         try:
             await self._bot.combat.attack(prey)
@@ -76,6 +79,8 @@ class Fight:
         doubt = outing.doubt(target)
         if prey.roles or others or outing.quest.provided:
             doubt = "A talk, an item or a script may be the way to it."
+        elif self._way.how == "kill" and self._flags(prey) & UNIT_NOT_SELECTABLE:
+            doubt = "Nobody can select it, so it may be a marker for credit that the code gives."
         return Miss("cannot-attack", f"{target} could not be attacked in {{}} tries.", why, doubt)
 
     def _no_credit(self) -> Miss:

@@ -4,6 +4,7 @@ from wowprobe.checks.quests.play.outing import Miss, Outing, Search
 from wowprobe.checks.quests.play.plan import Way
 from wowprobe.client.world.objects.kinds import Creature, WorldObject
 from wowprobe.errors import ActionError
+from wowprobe.serverdb.objectives import Objective
 from wowprobe.sweeping.worker import cannot
 
 _LONGEST_CHANNEL, _FLIGHT = 30, 0.5
@@ -11,8 +12,8 @@ _LONGEST_CHANNEL, _FLIGHT = 30, 0.5
 
 
 class Casting:
-    def __init__(self, outing: Outing, way: Way) -> None:
-        self._outing, self._way = outing, way
+    def __init__(self, outing: Outing, way: Way, objective: Objective) -> None:
+        self._outing, self._way, self._objective = outing, way, objective
         self._search = Search(outing, way.target) if way.target else None
 
     async def once(self) -> Miss:
@@ -25,6 +26,8 @@ class Casting:
         outing.worker.note_action()
         async with outing.sheltered(way):
             cast = await outing.bot.inventory.use(tool.ref.entry, aim)
+            await outing.bot.barrier()
+            is_channelled = bool(outing.bot.spells.casting)
             await outing.wait(lambda: not outing.bot.spells.casting, _LONGEST_CHANNEL)
         await outing.bot.stay(_FLIGHT)
         await outing.bot.barrier()
@@ -32,7 +35,12 @@ class Casting:
             self._search.put_off[aim.guid] += 1
             if aim.guid not in cast.hits:
                 raise ActionError(f"The spell of {tool} does not hit it.")
-        # A spell may need much that no table shows, so this is never a failure.
+            # The core itself counts each hit of the row's spell, unless a channel breaks off.
+            is_named = self._objective.ref == (aim.kind, aim.entry)
+            if is_named and not is_channelled and way.target and not way.target.code:
+                why = "The server's row for the quest likely names another spell."
+                return Miss("no-credit", f"{{}} hits with {tool} gave no credit.", why)
+        # Any other spell may need much that no table shows.
         return Miss("no-credit", f"{{}} uses of {tool} did nothing.", "", "Its spell may ask more.")
 
 

@@ -145,8 +145,8 @@ class Planner:
             return "It drops only for a quest in the log, where this one never is."
         if not odds.is_within_reach(source.chance, 1 if how == "buy" else objective.count):
             if source.chance < 1:
-                return f"{target} has it {source.chance:.1%} of the time, which is too seldom."
-            return f"{objective.count} are too many."
+                return f"{target} has it {source.chance:.1%} of the time: that takes too long."
+            return f"To get {objective.count} takes too long."
         if how == "unpack":
             return self._unpack(objective, source, target, is_inner)
         if why := _why_out_of_bounds(target):
@@ -172,7 +172,7 @@ class Planner:
 
     def _cast(self, source: Source, spell: int) -> Way | str:
         if (tool := self._tool(spell)) is None:
-            return f"It comes from spell {spell}, for which the quest provides no item."
+            return f"It comes from spell {spell}, which no item of the quest casts."
         if (focuses := self._tables.focuses(spell)) is None:
             return Way("cast", source, None, tool)
         spawned = [Way("cast", source, focus, tool) for focus in focuses if focus.spawns]

@@ -135,7 +135,7 @@ class Playing:
             case "buy" | "talk":
                 return Dealing(outing, way, objective).once
             case "cast":
-                return Casting(outing, way).once
+                return Casting(outing, way, objective).once
             case "explore":
                 return partial(explore, outing, way)
             case "unpack":
@@ -167,11 +167,12 @@ class Playing:
             doubt = "A condition may be why."
         elif not odds.is_proof(count, chance):
             doubt = "That may be bad luck."
-        if doubt:
+        why, origin = miss.why, way.source.origin
+        if other_row := self._other_row(objective):  # the server's own word leaves no doubt
+            why, origin = other_row, self._quest.origin
+        elif doubt:
             return cannot(f"{happened} {doubt}", by_chance=miss.code == "no-drop" or is_mixed)
-        why = self._other_row(objective) or miss.why
-        origin = way.source.origin
-        if miss.code in ("cannot-attack", "not-usable") and way.target:
+        elif miss.code in ("cannot-attack", "not-usable") and way.target:
             origin = way.target.origin
         text = f"{self._quest} needs {self._words(objective)}. {happened} {why}"
         return FaultError(miss.code, text.strip(), origin)
@@ -184,7 +185,9 @@ class Playing:
 
     def _other_row(self, objective: Objective) -> str | None:
         asked, ours = self._asked_by_server(), self._tables.of(self._quest.id)
-        theirs = asked.keys() - {each.ref for each in ours}
+        theirs = {ref for ref, count in asked.items() if count} - {each.ref for each in ours}
+        if objective not in ours or objective.ref.kind == "event":
+            return None
         if objective.ref in asked or not theirs:
             return None
         return f"The server's own row asks for {self._tables.name(min(theirs))} instead."
@@ -192,7 +195,7 @@ class Playing:
     def _check_log(self) -> None:
         quest, line = self._quest, self._bot.quests.log.get(self._quest.id)
         if quest.standing_goal:
-            raise cannot("Its other objectives were played, but no reputation is earned here.")
+            raise cannot("It also asks for reputation, which is not played. The rest was played.")
         left = [ref for ref, count in self._asked_by_server().items() if count]
         if line is None or (not left and (line.complete or (quest.rewards.money or 0) < 0)):
             return
