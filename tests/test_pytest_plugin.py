@@ -23,6 +23,8 @@ async def test_broken(probe):
 async def test_needs_a_server(sweep):
     results = await sweep("vendors", "Grocer Gravel", cases="prices")
     assert [(r.case, r.allowed) for r in results] == [("list", "No rakes"), ("prices", None)]
+    with pytest.raises(Exception, match="Only a sweep of quests takes --play"):
+        await sweep("vendors", play=True)
 
 @pytest.mark.wow_only(12340)
 def test_of_another_build():

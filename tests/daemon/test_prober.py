@@ -95,6 +95,7 @@ def test_a_sweep_of_the_config_takes_the_schedules_period_and_the_files_folder(t
     [
         (Schedule(sweeps=[ScheduledSweep("vendor")]), "Did you mean 'vendors'"),
         (Schedule(cases=["enter"], sweeps=[ScheduledSweep("portals")]), "has portals twice"),
+        (Schedule(sweeps=[ScheduledSweep("vendors", 5, play=True)]), "Only a sweep of quests"),
         (Schedule(sweeps=[ScheduledSweep("quests", 5)]), "needs the server's world database"),
     ],
 )

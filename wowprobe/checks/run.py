@@ -84,6 +84,8 @@ class Run:
     def __init__(self, kind: str | Kind[Any], inputs: Inputs, options: Options) -> None:
         play = options.play
         self.kind = kind = make_kind(kind, inputs, play=play) if isinstance(kind, str) else kind
+        if kind.name == "quests" and "play" in options.cases and not play:
+            raise InputError("The case `play` is tried only with --play.")
         self._options, has_tables = options, bool(inputs.sources or inputs.loaded)
         self._baselines = baselines = kind.baselines(kind.name, kind.build, has_tables=has_tables)
         self._before = baselines.load(options.baseline) if options.baseline else []

@@ -193,3 +193,9 @@ async def test_a_quest_that_is_played_in_part_is_no_pass(sweep):
 async def test_only_quests_can_be_played():
     with pytest.raises(InputError, match="Only a sweep of quests takes --play"):
         await wowprobe.sweep("vendors", "127.0.0.1:1", "gm1", "secret", play=True)
+
+
+async def test_the_case_alone_says_which_option_it_needs(tmp_path):
+    (tables := tmp_path / "world.sql").write_text(WORLD)
+    with pytest.raises(InputError, match="only with --play"):
+        await wowprobe.sweep("quests", "127.0.0.1:1", "gm1", "x", cases=["play"], tables=tables)

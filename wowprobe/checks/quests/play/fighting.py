@@ -67,8 +67,10 @@ class Fight:
             if not (prey.in_sight and prey.is_alive):
                 return None
             factions, worker = self._outing.world.factions, self._outing.worker
-            is_fixed = factions.knows(prey.faction) and not factions.team(prey.faction)
-            if not is_fixed or await factions.with_reputation(worker, prey.faction):
+            if not factions.knows(prey.faction):
+                why = f"Give --data a FactionTemplate.dbc with row {prey.faction}, to learn why."
+                raise ActionError(f"It is a friend of the bot. {why}") from None
+            if factions.team(prey.faction) or await factions.with_reputation(worker, prey.faction):
                 raise ActionError("It is a friend of the bot's side or standing.") from None
             return self._barred(prey, f"Its faction, {prey.faction}, is friendly to all players.")
         return None

@@ -1,7 +1,7 @@
 """The sweep of quests, with the case `play` after all the others."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from wowprobe.checks.inputs import Inputs
@@ -33,9 +33,6 @@ class PlayedQuests(QuestKind):
         super().__init__(inputs, tables)
         self._world = World(inputs.build, objectives, self._content.factions, inputs.triggers)
         self._planned: dict[int, tuple[Task, ...]] = {}
-
-    def rows(self) -> Mapping[int, object]:
-        return {id: (row, self._tasks(id)) for id, row in super().rows().items()}
 
     def remarks(self, checks: Sequence[QuestCheck]) -> list[str]:
         plans = [self._tasks(check.id) for check in checks if check.case == "play"]

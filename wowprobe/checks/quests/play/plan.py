@@ -111,6 +111,8 @@ class Planner:
         sources.sort(key=_likeliest)
         found = [self._way(objective, source, is_inner) for source in sources]
         ways = sorted((way for way in found if isinstance(way, Way)), key=self._rank)
+        talkers = {way.source.owner for way in ways if way.how == "talk"}
+        ways = [way for way in ways if way.how != "kill" or way.source.owner not in talkers]
         if not ways:
             return Task(
                 objective, why_not=f"{self._quest} needs {words(objective, tables)}. {found[0]}"
