@@ -23,6 +23,9 @@ class Factions(Sides):
         super().__init__(inputs.game_data, from_tables)
         self._has_reputation: dict[int, bool] = {}
 
+    def faction(self, template: int) -> int:
+        return self._templates[template].faction if self.knows(template) else 0
+
     async def make_neutral(self, worker: Worker, template: int) -> None:
         """So that it neither shuns the bot nor gives it a discount."""
         if faction := await self.with_reputation(worker, template):
@@ -31,7 +34,7 @@ class Factions(Sides):
 
     async def with_reputation(self, worker: Worker, template: int) -> int | None:
         """Its faction, if a command sets a standing with that. Most have none."""
-        faction = self._templates[template].faction if self.knows(template) else 0
+        faction = self.faction(template)
         if faction and faction not in self._has_reputation:
             await worker.gm.flush()
             try:

@@ -66,14 +66,25 @@ class Fight:
             await self._bot.barrier()
             if not (prey.in_sight and prey.is_alive):
                 return None
-            factions, worker = self._outing.world.factions, self._outing.worker
+            factions = self._outing.world.factions
             if not factions.knows(prey.faction):
                 why = f"Give --data a FactionTemplate.dbc with row {prey.faction}, to learn why."
                 raise ActionError(f"It is a friend of the bot. {why}") from None
-            if factions.team(prey.faction) or await factions.with_reputation(worker, prey.faction):
+            if factions.team(prey.faction) or await self._has_standing(prey):
                 raise ActionError("It is a friend of the bot's side or standing.") from None
             return self._barred(prey, f"Its faction, {prey.faction}, is friendly to all players.")
         return None
+
+    async def _has_standing(self, prey: Creature) -> bool:
+        """Only the server's answer tells, which the sweep's own command does not read."""
+        outing = self._outing
+        faction = outing.world.factions.faction(prey.faction)
+        try:
+            if faction:
+                await self._bot.gm.set_reputation(faction, 0)
+        except RefusedError as error:
+            return outing.gm.is_unavailable(error)
+        return bool(faction)
 
     def _barred(self, prey: Creature, why: str) -> Miss:
         outing, target = self._outing, self._target

@@ -2,6 +2,7 @@
 
 from wowprobe.checks.quests.play.outing import Miss, Outing, Search
 from wowprobe.checks.quests.play.plan import Way
+from wowprobe.checks.quests.verdicts import cannot
 from wowprobe.client.world.objects.kinds import GameObject
 from wowprobe.errors import ActionError
 from wowprobe.protocol.fields import (
@@ -10,7 +11,11 @@ from wowprobe.protocol.fields import (
     OBJECT_NEEDS_QUEST,
     OBJECT_NO_INTERACT,
 )
+from wowprobe.serverdb.targets import Target
+from wowprobe.sweeping.worker import SetupError
 
+_NO_LOCK_DATA = "Lock.dbc"
+"""A word of the refusal when no spell of the bot's fits, and the data does not say what would."""
 _PAUSE = 1
 _USED_UP = 3
 """Seconds in which an object goes, if its use ends it."""
@@ -61,19 +66,40 @@ class Handling:
     async def _use(self, found: GameObject) -> Miss:
         target = self._target
         async with self._outing.sheltered(self._way):
-            await self._bot.locks.open(found)
+            is_guess = await self._open(found)
         await self._bot.barrier()
         if not found.in_sight or found.is_active or not self._is_ready(found):
             await self._restore(found)
         doubt = "It has a cooldown, which may be why." if target.has_cooldown else None
         if target.has_ai or self._outing.world.tables.is_aimed_at(target):
             doubt = "A script or a requirement may be why."
+        if is_guess:
+            doubt = "The item that the bot took for its key may be none."
         why = "The server likely has another row for the quest, or for the object."
         return Miss("no-credit", f"{{}} uses of {target} gave no credit.", why, doubt)
 
+    async def _open(self, found: GameObject) -> bool:
+        """Says whether it took the quest's item for the key, which only Lock.dbc would name."""
+        try:
+            await self._bot.locks.open(found)
+        except ActionError as error:
+            if _NO_LOCK_DATA not in str(error):
+                raise
+            key = next(
+                filter(None, map(self._bot.inventory.find, self._outing.quest.provided)), None
+            )
+            if key is None:
+                raise _locked(self._target) from None
+            await self._bot.locks.open(found, key=key)
+            return True
+        return False
+
     async def _empty(self, found: GameObject) -> Miss:
         async with self._outing.sheltered(self._way):
-            spoils = await self._bot.loot.open(found)
+            try:
+                spoils = await self._bot.loot.open(found)
+            except ActionError as error:
+                raise (_locked(self._target) if _NO_LOCK_DATA in str(error) else error) from None
             self._emptied.add(found.guid)
             await self._outing.take(spoils, everything=True)
         if await self._restore(found):
@@ -90,3 +116,7 @@ class Handling:
             await self._bot.objects.target(None)
             await self._outing.gm.run(*(line.format(guid=spawn.guid) for line in commands))
         return is_gone
+
+
+def _locked(target: Target) -> SetupError:
+    return cannot(f"{target} takes a key or a profession, which is not played.")
