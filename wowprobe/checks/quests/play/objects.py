@@ -99,7 +99,10 @@ class Handling:
             try:
                 spoils = await self._bot.loot.open(found)
             except ActionError as error:
-                raise (_locked(self._target) if _NO_LOCK_DATA in str(error) else error) from None
+                if _NO_LOCK_DATA in str(error):
+                    raise _locked(self._target) from None
+                await self._restore(found)  # on cmangos, a click ends a chest that has no lock
+                raise
             self._emptied.add(found.guid)
             await self._outing.take(spoils, everything=True)
         if await self._restore(found):

@@ -161,6 +161,8 @@ class Search:
             self._places = self._unseen_places()
         while not (self._has_arrived and (found := best())):
             if (place := next(self._places, None)) is None:
+                if self._has_arrived and await outing.wait(best) and (found := best()):
+                    break  # it was on its way back
                 raise cannot(f"{self._target}: {why}", "not-there", by_chance=True)
             try:
                 await outing.go(place)
