@@ -2,7 +2,6 @@
 
 from wowprobe.checks.quests.play.outing import Miss, Outing, Search
 from wowprobe.checks.quests.play.plan import Way
-from wowprobe.checks.quests.verdicts import cannot
 from wowprobe.client.world.objects.kinds import GameObject
 from wowprobe.errors import ActionError
 from wowprobe.protocol.fields import (
@@ -12,7 +11,7 @@ from wowprobe.protocol.fields import (
     OBJECT_NO_INTERACT,
 )
 from wowprobe.serverdb.targets import Target
-from wowprobe.sweeping.worker import SetupError
+from wowprobe.sweeping.worker import SetupError, cannot
 
 _NO_LOCK_DATA = "Lock.dbc"
 """A word of the refusal when no spell of the bot's fits, and the data does not say what would."""
