@@ -9,6 +9,7 @@ from wowprobe import Position
 from wowprobe.config.suite import SuiteEntry
 from wowprobe.report import pages
 from wowprobe.report.junit import junit
+from wowprobe.sweeping.model import Check, Report, Result
 
 HOSTILE = "<script>x</script> | [a](http://b) \x1b[2J\n# `c` @d"
 
@@ -67,3 +68,14 @@ async def test_what_a_server_says_stays_text_in_each_report(realm):
     assert ElementTree.fromstring(xml).find("testsuite/testcase") is not None
     for page in (xml, pages.html(report), MarkdownIt().render(pages.markdown(report))):
         assert not any(word in page for word in ("<script", "<a ", "\x1b", "<h1><code>"))
+
+
+def test_a_crowd_of_passes_or_skips_shares_a_row_and_each_failure_keeps_its_own():
+    statuses = ["passed"] * 300 + ["skipped"] * 200 + ["failed"] * 60
+    results = [Result(Check(id, "place"), status, "Alike.") for id, status in enumerate(statuses)]
+    results.append(Result(Check(999, "place"), "skipped", "Alike.", allowed="Known."))
+    report = Report("spawns", "spawn", "here", 5875, results)
+    page = pages.html(report)
+    assert re.findall('<tr class="is-(.)', page) == [*"f" * 60, "p", "s", "s"]
+    assert all(text in page for text in ("and 299 more", "> 300 passed", "Allowed: Known."))
+    assert "| 300 and 199 more | place |" in pages.markdown(report)

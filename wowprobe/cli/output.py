@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 import typer
@@ -21,8 +22,11 @@ def error(message: str) -> None:
 
 
 def document(value: Any) -> None:
-    """The one JSON document of a command."""
-    print(json.dumps(value, indent=2, allow_nan=False), flush=True)
+    """The one JSON document of a command. A sweep's can be too large to build as one string."""
+    pieces = json.JSONEncoder(indent=2, allow_nan=False).iterencode(value)
+    while part := "".join(islice(pieces, 10_000)):
+        print(part, end="")
+    print(flush=True)
 
 
 def json_line(value: Any) -> None:

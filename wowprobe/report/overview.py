@@ -1,6 +1,7 @@
 """A large sweep at a glance: its totals by kind and zone, and where its faults lie."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +10,8 @@ from wowprobe.sweeping.pictures import Picture, Shape, fitted
 
 _MOST_LABELS = 4
 _MOST_MAPS = 8
+_MOST_ALIKE = 50
+_QUIET = ("passed", "skipped")
 _CELL = 150
 """Yards. What is sound is drawn as one dot for each such square, which gives the land its shape."""
 
@@ -22,6 +25,20 @@ class Group:
     @property
     def counts(self) -> Counter[str]:
         return Counter(result.status for result in self.results)
+
+
+def rows(results: Iterable[Result[Any]]) -> list[list[Result[Any]]]:
+    """For a table: one result each, but a crowd of passes or skips that read alike shares one."""
+    results = list(results)
+    keys = [
+        (r.status, r.case, r.message) if r.status in _QUIET and not r.allowed else index
+        for index, r in enumerate(results)
+    ]
+    counts = Counter(keys)
+    found: defaultdict[object, list[Result[Any]]] = defaultdict(list)
+    for index, (key, result) in enumerate(zip(keys, results, strict=True)):
+        found[key if counts[key] > _MOST_ALIKE else index].append(result)
+    return list(found.values())
 
 
 def groups(report: Report) -> list[Group]:

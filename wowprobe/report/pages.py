@@ -26,7 +26,7 @@ def templates() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= {"md": markdown_text, "printable": printable}
+    templates.filters |= {"md": markdown_text, "printable": printable, "rows": overview.rows}
     return templates
 
 
