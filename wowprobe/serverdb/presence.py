@@ -11,6 +11,11 @@ Table = Literal["creature", "gameobject"]
 TABLES: tuple[Table, ...] = ("creature", "gameobject")
 """In the order of the numbers by which pools and groups name them."""
 
+_STARTS = "event gossip quest_start quest_end spell creature_movement"
+_SCRIPTS = (
+    *(f"{start}_scripts" for start in f"{_STARTS} generic creature_ai gameobject".split()),
+    *(f"dbscripts_on_{start}" for start in f"{_STARTS} relay go_use creature_death".split()),
+)
 DETAILS = {
     **{f"game_event_{table}": "guid" for table in TABLES},
     **{f"pool_{table}": "guid" for table in TABLES},
@@ -21,7 +26,12 @@ DETAILS = {
     "spawn_group": "spawnid maxcount",
     "spawn_group_spawn": "slotid",
     "spawn_group_template": "groupflags",
+    **dict.fromkeys(_SCRIPTS, "command"),
+    "smart_scripts": "action_type",
 }
+_REMOVALS = frozenset({18, 40, 41, 81})
+"""Commands of database scripts. On some core, each takes a spawn away."""
+_SMART_REMOVAL = 41
 _MANUAL = 0x4
 """Of `spawn_group_template`: only a script spawns the group."""
 
@@ -43,6 +53,15 @@ class Presence:
 
     def pool(self, guid: int, entry: int) -> int | None:
         return self._by_guid.get(guid, self._by_entry.get(entry))
+
+
+def removed_by_scripts(store: Store) -> set[int]:
+    """The guids and entries that some script's removal names. Its other columns say which."""
+    rows = [r for t in _SCRIPTS for r in records(store, t) if r.integer("command") in _REMOVALS]
+    smart = records(store, "smart_scripts")
+    rows += (row for row in smart if row.integer("action_type") == _SMART_REMOVAL)
+    names = ("target_param1", "buddy_entry", "search_radius", "datalong")
+    return {row.integer(name, 0) for row in rows for name in names} - {0}
 
 
 def _pools(store: Store, table: str, key: str) -> dict[int, int]:

@@ -79,7 +79,7 @@ class SpawnRow:
     entries: tuple[int, ...]
     """It is any one of them."""
     template: Template
-    """Of the first, but scripted if any of them is, or the row."""
+    """Of the first, but scripted if any of them is, or the row, or a script removes it."""
     origin: Origin
     wander: float = 0.0
     route: Route | None = None
@@ -105,6 +105,7 @@ class _Reader:
         self._templates = {entry: _template(row, table) for entry, row in in_force.items()}
         self._more_entries = _more_entries(store, table, self._presence.groups)
         self._in_battles = _ids(store, f"{table}_battleground", "guid") or ()
+        self._removed = presence.removed_by_scripts(store)
         self._pools = _ids(store, "pool_template", "entry")
         self._events = _ids(store, "game_event", "entry", "evententry")
 
@@ -134,6 +135,7 @@ class _Reader:
         known = [self._templates[entry] for entry in entries if entry in self._templates]
         first = known[0] if known else Template(f"{self._table} {entries[0]}")
         is_scripted = bool(row.text("scriptname")) or any(each.is_scripted for each in known)
+        is_scripted |= not self._removed.isdisjoint((row.integer("guid"), *entries))
         return first if is_scripted == first.is_scripted else first._replace(is_scripted=True)
 
     def _may_be_out(self, row: Record, pool: int | None) -> str | None:

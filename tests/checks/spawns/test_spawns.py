@@ -132,6 +132,27 @@ async def test_what_a_pool_an_event_or_a_patch_keeps_out_is_skipped_and_says_so(
         assert (results[id].status, word in results[id].message) == ("skipped", True)
 
 
+async def test_a_row_that_the_server_has_and_does_not_spawn_fails(sweep):
+    world = [spawn(guid, CHEST, at(900), home=at(guid)) for guid in (2, 3, 4)]
+    sql = tables([], [(guid, CHEST, at(guid)) for guid in (2, 3, 4)])
+    sql += """CREATE TABLE pool_template (entry INT, max_limit INT);
+        CREATE TABLE game_event (entry INT, occurence INT);
+        CREATE TABLE game_event_gameobject (guid INT, event INT);
+        INSERT INTO pool_gameobject VALUES (3, 7);
+        INSERT INTO game_event_gameobject VALUES (4, 8);"""
+    assert list(verdicts(await sweep(world, sql)).values()) == [
+        ("failed", cause) for cause in ("missing", "no-such-pool", "no-such-event")
+    ]
+
+
+async def test_an_object_that_another_script_removes_is_no_failure(sweep):
+    sql = tables([], [(2, CHEST, at(0))])
+    sql += """CREATE TABLE generic_scripts (id INT, command INT, target_param1 INT);
+        INSERT INTO generic_scripts VALUES (1, 41, 2);"""
+    results = await sweep([spawn(2, CHEST, at(900), home=at(0))], sql)
+    assert verdicts(results) == {OBJECTS + 2: ABSENT}
+
+
 async def test_a_creature_that_has_strayed_from_the_right_place_is_no_failure(sweep):
     results = await sweep([spawn(2, WOLF, at(30), home=at(0))], tables([(2, WOLF, at(0))]))
     assert verdicts(results) == {2: ABSENT}

@@ -12,7 +12,7 @@ def _go(player: Player, row: str, *, is_object: bool) -> None:
     for npc in player.realm.world.npcs.values():
         if (npc.row, npc.is_object) == (int(row), is_object):
             home = npc.home or npc.position
-            follows = player.realm.behaviour.commands.go_follows_creatures
+            follows = player.realm.behaviour.commands.go_follows_creatures and not is_object
             travel(player, npc.position if follows and home.map == player.position.map else home)
             return
     raise CommandError("Object not found!" if is_object else "Creature not found!")
