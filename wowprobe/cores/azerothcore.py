@@ -32,6 +32,8 @@ def describe(build: Build) -> Core:
             script_conditions=22,
         ),
         commands=traits.Commands(
+            cast=".cast self {spell}",  # `triggered` also sets TRIGGERED_IGNORE_EFFECTS
+            cast_is_free=False,
             go_to_object=".go gameobject {guid}",
             list_events=".event activelist",
             know_taxi_nodes=".cheat taxi on",

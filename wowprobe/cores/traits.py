@@ -105,11 +105,15 @@ class Commands:
     go_to_creature: str = ".go creature id {entry}"
     go_to_name: str = ".tele {name}"
     go_to_object: str = ".go object {guid}"
+    use_object: tuple[str, str] | None = None
+    """One that selects the nearest object, and one that uses it whatever its flags say."""
     describe_npc: str = ".npc info"
     list_events: str = ".event list"
     list_respawns: str | None = None
     """What waits for its respawn near the bot. Each line starts with the row's guid."""
     cast: str = ".cast self {spell} triggered"
+    cast_is_free: bool = True
+    """It takes no time, power or reagent."""
     level: str = ".levelup {by}"
     where: str = ".gps"
     die: str = ".die"

@@ -61,6 +61,7 @@ def describe(build: Build) -> Core:
             levels_from_patch=("cooldown", 2),
         ),
         commands=traits.Commands(
+            use_object=(".gobject select", ".gobject use"),
             # `.modify honor rank` changes only what the client is shown.
             give_rank_points=build.pick(".honor setrp {points}", None, None),
             unkillable=".cheat god {switch}",

@@ -17,9 +17,11 @@ from wowprobe.serverdb.sql.store import Store
 from wowprobe.serverdb.steps import Role, Scripts, SmartScripts, Step
 
 _SLOTS = "123"
+_AREAS = ("areaid", "areagroupid", "requiredareasid")
 _SPELLS = Known(
     "entry id build",
-    " ".join(
+    f"requiresspellfocus {' '.join(_AREAS)} "
+    + " ".join(
         f"{name}{gap}{slot}"
         for name in (
             *("effect", "effectmiscvalue", "effecttriggerspell"),
@@ -58,6 +60,7 @@ _DETAILS = {
     **steps.DETAILS,
     "conditions": "sourcetypeorreferenceid",
     "gameobject_template_addon": "flags",
+    "spell_area": "autocast",
 }
 _DOOR, _BUTTON, _QUEST_GIVER, _TRAP, _GOOBER, _SPELL_CASTER = 0, 1, 2, 6, 10, 22
 _COLUMNS = {
@@ -75,6 +78,8 @@ _COLUMNS = {
     _SPELL_CASTER: {"spell": "data0"},
 }
 """By the type of an object that can be used, where it keeps what."""
+_FOCUS = 8
+"""The type of object that some spells must be cast beside."""
 _UNUSABLE = 0x10
 
 
@@ -88,6 +93,9 @@ class Effect(NamedTuple):
 class Spell(NamedTuple):
     name: str
     effects: tuple[Effect, ...]
+    focus: int = 0
+    is_local: bool = False
+    """It can be cast only in some areas."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +157,10 @@ class Teleports:
     objects: Mapping[int, Host]
     talkers: Mapping[int, Host]
     factions: Mapping[int, FactionTemplate]
+    foci: Mapping[int, Position]
+    """By a spell's focus, where such an object is spawned."""
+    local_spells: frozenset[int]
+    """Those that `spell_area` keeps to some areas."""
 
 
 def _read(store: Store, build: Build, patch: int, core: str | None) -> Teleports:
@@ -163,6 +175,8 @@ def _read(store: Store, build: Build, patch: int, core: str | None) -> Teleports
         dict(hosts.objects()),
         dict(hosts.talkers(build)),
         creatures.faction_templates(store, build),
+        dict(hosts.foci()),
+        frozenset(row.integer("spell") for row in records(store, "spell_area")),
     )
 
 
@@ -188,7 +202,8 @@ def _spells(store: Store, build: Build) -> dict[int, Spell]:
         for id, row in newest(records(store, table), key, "build", build.number).items():
             name = row.text("name") or row.text("spellname") or row.text("name_lang_enus")
             effects = (effect(row, s) if row.first(f"effect{s}") else nothing for s in _SLOTS)
-            found[id] = Spell(name, tuple(effects))
+            focus, is_local = row.first("requiresspellfocus"), row.first(*_AREAS) > 0
+            found[id] = Spell(name, tuple(effects), focus, is_local)
     return found
 
 
@@ -209,6 +224,8 @@ class _Hosts:
     def __init__(self, store: Store, scripts: Scripts, patch: int) -> None:
         self._store, self._scripts, self._patch = store, scripts, patch
         self._smart, self._menus = SmartScripts(store), Menus(store, ())
+        self._spawned = targets.object_spawns(store, patch)
+        self._objects = newest(records(store, "gameobject_template"), "entry", "patch", patch)
         self._options = {
             (row.integer("menu_id"), row.integer("id", row.integer("optionid", 0))): row
             for row in records(store, "gossip_menu_option")
@@ -223,14 +240,15 @@ class _Hosts:
             if choices := tuple(self._choices(menu, entry, is_object=False)):
                 yield entry, Host(npc, bool(rows[entry].text("script_name")), choices)
 
+    def foci(self) -> Iterator[tuple[int, Position]]:
+        for entry, row in self._objects.items():
+            if row.integer("type") == _FOCUS:
+                steady = (spawn for spawn in self._spawned[entry] if spawn.depends_on is None)
+                yield from ((row.integer("data0", 0), spawn.position) for spawn in steady)
+
     def objects(self) -> Iterator[tuple[int, Host]]:
-        store, scripts, spawned = (
-            self._store,
-            self._scripts,
-            targets.object_spawns(self._store, self._patch),
-        )
-        rows = newest(records(store, "gameobject_template"), "entry", "patch", self._patch)
-        addons = records(store, "gameobject_template_addon")
+        scripts, spawned, rows = self._scripts, self._spawned, self._objects
+        addons = records(self._store, "gameobject_template_addon")
         flags = {row.integer("entry"): row.integer("flags") for row in addons}
         for entry, row in rows.items():
             if (kind := row.integer("type")) not in _COLUMNS:

@@ -8,6 +8,8 @@ from tests.support import npcs
 from tests.support.npcs import NPC, PASS, PLACE, SKIP, creature
 from wowprobe.checks.inputs import Inputs
 from wowprobe.checks.run import make_kind
+from wowprobe.checks.teleports.judge import silence_fault
+from wowprobe.checks.teleports.traveller import Trip
 from wowprobe.checks.teleports.ways import CREATURES, OBJECTS
 from wowprobe.position import Position
 from wowprobe.protocol.builds import WRATH
@@ -24,8 +26,8 @@ TABLES = (
 CREATE TABLE faction_template (id INT, faction_id INT, hostile_mask INT);
 INSERT INTO faction_template VALUES (35, 0, 0);
 CREATE TABLE spell_template (entry INT, name TEXT, effect1 INT, effectImplicitTargetA1 INT,
-    effectImplicitTargetB1 INT, effectTriggerSpell1 INT);
-INSERT INTO spell_template VALUES (5, 'Blink Away', 5, 25, 17, 0);
+    effectImplicitTargetB1 INT, effectTriggerSpell1 INT, requiresSpellFocus INT, AreaId INT);
+INSERT INTO spell_template VALUES (5, 'Blink Away', 5, 25, 17, 0, 0, 0);
 CREATE TABLE spell_target_position (id INT, target_map INT, target_position_x FLOAT,
     target_position_y FLOAT, target_position_z FLOAT, target_orientation FLOAT);
 INSERT INTO spell_target_position VALUES (5, 1, 100, 200, 30, 1.5);
@@ -42,6 +44,7 @@ CREATE TABLE gossip_scripts (id INT, delay INT, command INT, datalong INT, targe
 INSERT INTO gossip_scripts VALUES (9, 0, 6, 1, 0, 1, 100, 200, 30, 1.5, 0);
 """
 )
+NOT_MOVED = ("failed", "no-teleport")
 SUMMON = "INSERT INTO gossip_scripts (id, command, datalong) VALUES (9, 10, 1);"
 
 
@@ -93,11 +96,20 @@ async def test_another_landing_or_none_fails_and_names_the_row(sweep, to, cause)
         ("DELETE FROM spell_template;", SPELL, ("failed", "no-such-spell")),
         ("UPDATE spell_template SET effectImplicitTargetA1 = 6;", SPELL, SKIP),
         ("UPDATE gossip_scripts SET condition_id = 3;", TALKER, SKIP),
+        ("UPDATE spell_template SET requiresSpellFocus = 4;", SPELL, SKIP),
+        ("UPDATE spell_template SET AreaId = 12;", SPELL, SKIP),
+        ("UPDATE spell_template SET effectImplicitTargetA1 = 20;", SPELL, NOT_MOVED),
+        ("UPDATE spell_template SET effectImplicitTargetA1 = 20;", OBJECT, SKIP),
     ],
-    ids=["no row", "no spell", "for an enemy", "condition"],
+    ids=["no row", "no spell", "for an enemy", "condition", "focus", "area", "party", "its party"],
 )
 async def test_the_tables_explain_or_excuse_a_bot_that_stays(sweep, change, id, verdict):
     assert npcs.verdicts(await sweep(change, to=None, ids=[id])) == [verdict]
+
+
+async def test_a_spell_with_no_row_that_teleports_on_the_spot_still_lacks_its_row(sweep):
+    report = await sweep("DELETE FROM spell_target_position;", to=PORTAL.position, ids=[OBJECT])
+    assert npcs.verdicts(report) == [("failed", "no-destination")]
 
 
 @pytest.mark.parametrize(("condition", "verdict"), [(0, ("failed", "option-missing")), (3, SKIP)])
@@ -126,9 +138,13 @@ async def test_a_changed_landing_touches_the_spell_and_the_object_that_casts_it(
     ]
 
 
-def landings(folder, sql):
+def all_ways(folder, sql):
     (file := folder / "world.sql").write_text(sql)
-    ways = make_kind("teleports", Inputs(WRATH, TriggerTable(()), [str(file)])).rows()
+    return make_kind("teleports", Inputs(WRATH, TriggerTable(()), [str(file)])).rows()
+
+
+def landings(folder, sql):
+    ways = all_ways(folder, sql)
     return {
         (id, way.case): [(landing.position.x, landing.delay) for landing in way.landings]
         for id in ways
@@ -141,9 +157,32 @@ def test_a_script_that_moves_the_npc_is_no_way_to_travel(tmp_path):
     assert list(found) == [(SPELL, "cast"), (OBJECT, "use")]
 
 
+def test_a_spell_for_creatures_is_no_way_to_travel(tmp_path):
+    found = landings(tmp_path, TABLES + "UPDATE spell_template SET effectImplicitTargetA1 = 38;")
+    assert list(found) == [(TALKER, "option-2-0")]
+
+
+def test_a_spell_is_cast_beside_its_focus(tmp_path):
+    sql = """UPDATE spell_template SET requiresSpellFocus = 4;
+    INSERT INTO gameobject_template VALUES (8, 'Altar', 8, 4);
+    INSERT INTO gameobject VALUES (2, 8, 1, 7, 8, 9);"""
+    (way,) = all_ways(tmp_path, TABLES + sql)[SPELL]
+    assert (way.focus, way.landings[0].doubt) == (Position(1, 7, 8, 9), None)
+
+
+@pytest.mark.parametrize(
+    ("maps", "refusal", "cause"), [({0}, None, "no-such-map"), ({0, 1}, "Full.", "refused")]
+)
+def test_an_unknown_map_or_the_servers_word_explains_a_bot_that_stays(
+    tmp_path, maps, refusal, cause
+):
+    (way,) = all_ways(tmp_path, TABLES)[SPELL]
+    assert silence_fault(way, Trip(refusal=refusal), maps).code == cause
+
+
 def test_cmangos_scripts_count_milliseconds_and_are_followed_through_a_trigger(tmp_path):
     sql = """
-    INSERT INTO spell_template VALUES (6, 'Send', 64, 25, 0, 5);
+    INSERT INTO spell_template VALUES (6, 'Send', 64, 25, 0, 5, 0, 0);
     DROP TABLE gossip_scripts;
     CREATE TABLE dbscripts_on_gossip (id INT, delay INT, command INT, datalong INT,
         buddy_entry INT);

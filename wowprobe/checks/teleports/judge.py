@@ -27,6 +27,9 @@ def landing_fault(way: Way, at: Position, home: Position | None) -> Fault | None
         return there.distance_to(at) if (there := place(landing)) else math.inf
 
     nearest = min(way.landings, key=distance)
+    if nearest.flaw == "no-destination":  # some cores then teleport to where the target stands
+        text = f"{_done(way)}, and landed at {at}. See {nearest.source}. {_FLAWS[nearest.flaw]}"
+        return Fault(nearest.flaw, text, way.host.npc.origin if way.host else None)
     if (there := place(nearest)) is None:
         text = f"The bot landed at {at}, but {nearest.source} gives no place. {RELOAD}"
         return Fault("wrong-landing", text, nearest.origin)
@@ -48,7 +51,7 @@ def excuses(way: Way, trip: Trip) -> Iterator[str]:
         yield "Its script has a condition, which the bot may not meet."
     if way.host and way.host.has_code:
         yield "Its script in the server's code may want more of a player."
-    if way.host and way.host.is_unusable and not way.host.is_trap:
+    if way.host and way.host.is_unusable and not (way.host.is_trap or trip.by_command):
         yield "Its flags make it unusable, until a script changes them."
     if trip.spawn and trip.spawn.depends_on:
         yield f"Whether it is there for players depends on {trip.spawn.depends_on}."

@@ -139,7 +139,8 @@ class TeleportKind(Kind[TeleportCheck]):
             return _failed(check, fault)
         is_fixed = len(way.landings) == 1 and way.landings[0].position is not None
         seen = {"its landing": str(trip.landed)} if is_fixed else {}
-        return Result(check, "passed", f"The bot landed at {trip.landed}.", seen=seen)
+        note = " A GM command used it, as its flags bar a click." if trip.by_command else ""
+        return Result(check, "passed", f"The bot landed at {trip.landed}.{note}", seen=seen)
 
     def _not_moved(self, check: TeleportCheck, way: Way, trip: Trip, worker: Worker) -> Outcome:
         if (excuse := next(judge.excuses(way, trip), None)) is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from wowprobe.checks.inputs import Inputs
 from wowprobe.dbc import GameData
@@ -19,8 +20,11 @@ _SUMMONS_OBJECT = (50, 76)
 """Kinds of effect."""
 _CASTER, _ENEMY, _HOME, _FROM_TABLE = 1, 6, 9, 17
 _ONE_UNIT = frozenset({_ENEMY, 21, 25, 35, 45, 57})
-"""Kinds of target. The others are crowds, or creatures that the spell finds for itself."""
-_DEEPEST = 4
+_OWN_PARTY = frozenset({20, 56})
+_CREATURE = 38
+_PLAIN = frozenset({0, _CASTER, _HOME, _FROM_TABLE})
+"""Kinds of target. The others are crowds."""
+_DEEPEST = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,14 +74,15 @@ class Spells:
     def of_cast(
         self, id: int, caster: Role = "player", target: Role = "player", depth: int = 0
     ) -> Iterator[Consequence]:
+        """At `depth` 0, the bot itself casts it."""
         tables = self._tables
         if (spell := self.by_id.get(id)) is None:
             yield from self._of_unknown(id)
             return
         for index, effect in enumerate(spell.effects if depth < _DEEPEST else ()):
             hit = caster if _CASTER in effect.targets else target
-            if effect.kind == _TELEPORT and hit == "player":
-                yield from self._of_teleport(id, index, effect)
+            if effect.kind == _TELEPORT and hit == "player" and _CREATURE not in effect.targets:
+                yield from self._of_teleport(id, index, effect, is_own=depth == 0)
             elif effect.kind == _TRIGGER:
                 yield from self.of_cast(effect.triggers, caster, hit, depth + 1)
             elif effect.kind == _SEND_EVENT and caster == "player":
@@ -85,7 +90,7 @@ class Spells:
             elif effect.kind in _SCRIPTED and caster == hit == "player":
                 yield from self.of_steps(tables.spell_steps.get(id, ()), depth + 1)
 
-    def of_steps(self, steps: Iterable[Step], depth: int = 0) -> Iterator[Consequence]:
+    def of_steps(self, steps: Iterable[Step], depth: int = 1) -> Iterator[Consequence]:
         for step in steps:
             if not step.is_harmless:
                 yield Harm(step.name)
@@ -108,13 +113,19 @@ class Spells:
                 doubt = "Give --data a folder with Spell.dbc, to tell whether it should."
                 yield replace(landing, doubt=doubt)
 
-    def _of_teleport(self, id: int, index: int, effect: Effect) -> Iterator[Landing]:
-        aims = set(effect.targets) - {0, _CASTER, _HOME, _FROM_TABLE}
-        doubt = None
+    def _of_teleport(
+        self, id: int, index: int, effect: Effect, *, is_own: bool
+    ) -> Iterator[Landing]:
+        aims = set(effect.targets) - _PLAIN - (_OWN_PARTY if is_own else set())
+        spell, doubt = self.by_id[id], None
         if aims - _ONE_UNIT:
             doubt = f"{self.name(id)} chooses its own targets."
         elif _ENEMY in aims:
             doubt = f"{self.name(id)} is for an enemy."
+        elif spell.is_local or id in self._tables.local_spells:
+            doubt = f"{self.name(id)} works only in some areas."
+        elif spell.focus and not self.focus(id):
+            doubt = f"{self.name(id)} needs a spell focus, {spell.focus}, which no row spawns."
         if _HOME in effect.targets:
             yield Landing(self.name(id), None, doubt=doubt)
         elif _FROM_TABLE in effect.targets:
@@ -128,7 +139,12 @@ class Spells:
         """Whether a cast may teleport what stands around the bot."""
         effects = self.by_id[id].effects if id in self.by_id else ()
         aims = {aim for effect in effects if effect.kind == _TELEPORT for aim in effect.targets}
-        return bool(aims - _ONE_UNIT - {0, _CASTER, _HOME, _FROM_TABLE})
+        return bool(aims - _ONE_UNIT - _OWN_PARTY - _PLAIN)
+
+    def focus(self, id: int) -> Position | None:
+        """Where it can be cast, if it needs an object beside it."""
+        focus = self.by_id[id].focus if id in self.by_id else 0
+        return self._tables.foci.get(focus) if focus else None
 
     def _row_of(self, id: int) -> str:
         return f"the row of {self.name(id)} in `spell_target_position`"
@@ -148,6 +164,8 @@ def _from_file(inputs: Inputs) -> dict[int, Spell]:
     columns = {
         "id": Column(0, "int"),
         "name": Column(b.pick(120, 127, 136), "localized"),
+        "focus": Column(b.pick(15, 16, 18), "int"),
+        **b.pick({}, {"area": Column(214, "int")}, {"area": Column(224, "int")}),
         **{
             f"{key}{n}": Column(at + n, "int") for key, at in first_fields.items() for n in range(3)
         },
@@ -157,7 +175,9 @@ def _from_file(inputs: Inputs) -> dict[int, Spell]:
         kind, a, b, value, triggers = (row[f"{key}{n}"] for key in first_fields)
         return Effect(kind, (a, b), value, triggers)
 
-    return {
-        row["id"]: Spell(row["name"], tuple(effect(row, n) for n in range(3)))
-        for row in Table(content, "Spell.dbc", [Layout(b, b.pick(173, 216, 234), columns)])
-    }
+    def spell(row: dict[str, Any]) -> Spell:
+        effects = tuple(effect(row, n) for n in range(3))
+        return Spell(row["name"], effects, row["focus"], row.get("area", 0) > 0)
+
+    layout = Layout(b, b.pick(173, 216, 234), columns)
+    return {row["id"]: spell(row) for row in Table(content, "Spell.dbc", [layout])}

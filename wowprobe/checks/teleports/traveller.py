@@ -1,7 +1,8 @@
 """Taking one way with a bot: the cast, the click or the step, and the wait for the teleport."""
 
 import math
-from contextlib import suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from wowprobe.checks.teleports.ways import Way
@@ -17,6 +18,7 @@ from wowprobe.serverdb.teleports import Choice, Click, Host
 from wowprobe.sweeping.worker import SetupError, Worker, cannot
 
 _MOST_SPAWNS = 3
+_STEP = 2.0
 _CLEAR = 30.0
 """Yards above a trap, where it leaves the bot alone."""
 _INSTANT, _LONGEST_CAST = 2, 12
@@ -39,6 +41,8 @@ class Trip:
     """What the server said against the cast or the entry."""
     spawn: Spawn | None = None
     """Of the object."""
+    by_command: bool = False
+    """The object was used by a GM command, as no click works yet."""
 
 
 class Traveller:
@@ -66,19 +70,25 @@ class Traveller:
         option = await self._open(found, way.choice) if way.choice and found else None
         if not self._as_gm:
             await self._gm.go(bot.position, gm=False, level=self._level, protect=True)
+        with self._listening():
+            self._worker.note_action()
+            await self._set_off(found, option)
+            await self._wait()
+        return self._trip
+
+    @contextmanager
+    def _listening(self) -> Iterator[None]:
+        bot = self._bot
         stops = [
             bot.on(Teleported, self._note_landing),
             bot.on(Refused, lambda event: self._note_refusal(event.text)),
             bot.on(CastFailed, lambda event: self._note_refusal(f"{event.reason}.")),
         ]
         try:
-            self._worker.note_action()
-            await self._set_off(found, option)
-            await self._wait()
+            yield
         finally:
             for stop in stops:
                 stop()
-        return self._trip
 
     def _note_landing(self, event: Teleported) -> None:
         is_own = self._own_jump and event.position.distance_to(self._own_jump) < 0.1
@@ -99,22 +109,45 @@ class Traveller:
             self._own_jump = spawn.position
             with suppress(IgnoredError):  # the trap may act before the command has ended
                 await self._gm.go(spawn.position, gm=self._as_gm)
-        elif found:
-            await self._bot.objects.use(found)
+        elif found and not (host.is_unusable and await self._use_by_command(found)):
+            with self._worker.setting_up("not-there", by_design=True):  # a use may take it away
+                await self._bot.objects.use(found)
+
+    async def _use_by_command(self, found: WorldObject) -> bool:
+        """For an object that a script unlocks later, such as the way out after a boss."""
+        spawn, commands = self._trip.spawn, self._worker.controls.core.commands.use_object
+        if spawn is None or commands is None:
+            return False
+        select, use = commands
+        others = (o.position for o in self._bot.objects.nearby("game object") if o is not found)
+        self._own_jump = _away_from(next(filter(None, others), spawn.position), spawn.position)
+        with self._worker.setting_up("cannot-try", by_design=True):
+            await self._gm.go(self._own_jump, gm=self._as_gm)
+            if f"Hgameobject:{spawn.guid}|" not in " ".join(await self._gm.run(select)):
+                return False
+            await self._gm.run(use)
+        self._trip.by_command = True
+        return True
 
     async def _wait(self) -> None:
-        """Each pause ends in a barrier, so that a slow server gets all the more time."""
         way = self._way
         seconds = max(landing.delay for landing in way.landings)
-        seconds += _LONGEST_CAST if way.host else _INSTANT
-        for _ in range(math.ceil(seconds / _PAUSE)):
-            await self._worker.controls.settle()
+        is_free = self._worker.controls.core.commands.cast_is_free
+        seconds += _INSTANT if is_free and not way.host else _LONGEST_CAST
+        async for _ in self._pauses(seconds):
             if self._trip.landed:
                 return
+
+    async def _pauses(self, seconds: float) -> AsyncIterator[None]:
+        """Each ends in a barrier, so that a slow server gets all the more time."""
+        for _ in range(math.ceil(seconds / _PAUSE)):
+            await self._worker.controls.settle()
+            yield
             await self._bot.stay(_PAUSE)
 
     async def _cast(self) -> None:
-        command = self._worker.controls.core.commands.cast.format(spell=self._way.spell)
+        commands = self._worker.controls.core.commands
+        command = commands.cast.format(spell=self._way.spell)
         self._bot.send("CMSG_SET_SELECTION", guid=self._bot.me.guid)
         try:
             await self._gm.run(command)
@@ -123,12 +156,20 @@ class Traveller:
                 text = f"{error} A spell needs an account that may use `.cast`."
                 raise SetupError("no-rights", text, by_design=True) from None
             self._note_refusal(error.reason)
+        if self._trip.refusal and not commands.cast_is_free:
+            text = "This core's command casts as a player does, and the bot may lack the means."
+            raise cannot(f"{text} The server said: {self._trip.refusal}")
 
     async def _leave(self) -> None:
-        """For where new characters start. A second try is on the map that the spell leads to."""
-        start, end = self._worker.home, self._way.position
-        await self._gm.go(start)
-        if end and not self._as_gm and not self._way.host:
+        """For the spell's focus, or where new characters start.
+
+        A second try is on the map that the spell leads to.
+        """
+        way, end = self._way, self._way.position
+        await self._gm.go(way.focus or self._worker.home)
+        if way.focus:
+            await self._bot.barrier()
+        elif end and not self._as_gm and not way.host:
             with suppress(ActionError):
                 await self._gm.go(replace(end, z=end.z + _CLEAR))
 
@@ -169,13 +210,20 @@ class Traveller:
         await self._leave()
         await self._bot.barrier()
         others = {obj.guid for obj in self._bot.objects}
-        await self._cast()
-        await self._bot.barrier()
-        for found in self._bot.objects.nearby("game object", entry=host.npc.entry):
-            if found.guid not in others and found.position:
-                await self._gm.go(found.position)
-                return found
-        raise cannot(f"No row spawns it, and a cast of spell {self._way.spell} brought none.")
+        with self._listening():
+            await self._cast()
+            async for _ in self._pauses(_LONGEST_CAST):
+                await self._bot.barrier()
+                near = self._bot.objects.nearby("game object", entry=host.npc.entry)
+                if (found := next((o for o in near if o.guid not in others), None)) or (
+                    self._trip.refusal
+                ):
+                    break
+        if found and found.position:
+            await self._gm.go(found.position)
+            return found
+        text = f"No row spawns it, and a cast of spell {self._way.spell} brought none."
+        raise cannot(f"{text} The server said: {why}" if (why := self._trip.refusal) else text)
 
     async def _open(self, found: WorldObject, choice: Choice) -> Option:
         """Click through to the last option. In GM mode, some cores show all that there are."""
@@ -189,6 +237,12 @@ class Traveller:
         except ActionError as error:
             raise NotOfferedError(click, str(error)) from None
         return option
+
+
+def _away_from(neighbour: Position, place: Position) -> Position:
+    """Where `place` is the nearer of the two, however close together they are."""
+    angle = math.atan2(place.y - neighbour.y, place.x - neighbour.x)
+    return replace(place, x=place.x + _STEP * math.cos(angle), y=place.y + _STEP * math.sin(angle))
 
 
 def _shown(window: Menu | None, click: Click) -> Option:

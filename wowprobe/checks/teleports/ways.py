@@ -25,6 +25,8 @@ class Way:
     choice: Choice | None = None
     spell: int = 0
     """What the bot casts: the teleport itself, or what summons the object."""
+    focus: Position | None = None
+    """Where that spell has to be cast."""
 
     @property
     def position(self) -> Position | None:
@@ -53,7 +55,11 @@ def all_ways(tables: Teleports, spells: Spells) -> dict[int, tuple[Way, ...]]:
         found[CREATURES + entry] = tuple(
             replace(w, kind="creature") for w in _options(host, spells)
         )
-    return {id: ways for id, ways in found.items() if ways}
+    return {
+        id: tuple(replace(way, focus=spells.focus(way.spell)) for way in ways)
+        for id, ways in found.items()
+        if ways
+    }
 
 
 def _way(case: str, name: str, consequences: Iterable[Consequence]) -> Iterator[Way]:
