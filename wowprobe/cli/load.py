@@ -67,25 +67,29 @@ def load(
     from wowprobe.dbc import GameData
     from wowprobe.navigation import load_navmesh
     from wowprobe.position import WORLD_EDGE
+    from wowprobe.serverdb.portals import PORTALS
 
     if not (0 < rate < math.inf and 0 <= duration < math.inf):
         raise InputError("--rate has to be above 0, and --duration 0 or more.")
     limits = [Limit.parse(text) for text in limit or ()]
     data = GameData(settings.data, settings.game_build) if settings.data else None
     play = load_scenario(scenario) if scenario else walk_about
+    tables = RouteTables.from_settings(settings)
     if travel is not None:
         if scenario:
             raise InputError("Give --scenario or --travel, not both.")
         play = commute(Travel.from_words(travel))
         load_navmesh(data_path(settings))
+        if tables:
+            tables.read(PORTALS)  # later, it would count against the server
     if not 0 <= spread * math.sqrt(bots) < WORLD_EDGE:
         raise InputError(f"{bots} bots do not fit on a map with --spread {spread:g}.")
     if spread:
         play = spread_out(play, spread, bots)
     account, server = access(settings)
     check_credentials(f"{account}{bots}", server.password)
-    options = {"data": data, "tables": RouteTables.from_settings(settings)}
-    test = Load(server, numbered(account, bots), play, **options, race=race, class_=class_)
+    accounts = numbered(account, bots)
+    test = Load(server, accounts, play, data=data, tables=tables, race=race, class_=class_)
     hush()
 
     async def main() -> None:

@@ -10,7 +10,7 @@ MAX_FILE_BYTES = 256 * 2**20
 def entries(folder: Path) -> dict[str, Path]:
     """What is in a folder, by name in lower case. Empty if it is no folder."""
     try:
-        return {entry.name.lower(): entry for entry in sorted(folder.iterdir())}
+        return {entry.name.lower(): entry for entry in sorted(folder.iterdir(), key=str)}
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:

@@ -153,5 +153,6 @@ def _by_tile(rows: Floats, columns: Floats) -> Iterator[tuple[int, int, np.ndarr
     inside = (rows >= 0) & (rows < 64) & (columns >= 0) & (columns < 64)
     numbers = np.full(rows.shape, -1)
     numbers[inside] = rows[inside].astype(int) * 64 + columns[inside].astype(int)
-    for number in np.unique(numbers[inside]).tolist():
+    # np.unique would hold up the ticks for 20 ms on first use, with an import.
+    for number in np.flatnonzero(np.bincount(numbers[inside])).tolist():
         yield *divmod(number, 64), numbers == number

@@ -198,6 +198,9 @@ class Journeys(Subject):
                 if portal is not None and (here is not start or self._world.body.seat is None):
                     await self._world.pathfinder.plan(here, portal.volume)
                 elif portal is None and isinstance(goal, Position):
+                    missed = next((why for (_, to), why in dead_ends.items() if to is None), None)
+                    if missed and not await self._world.pathfinder.leads_back(goal, here):
+                        raise missed
                     await self._world.pathfinder.plan(here, goal.point)
             except NoRouteError as error:
                 dead_ends[here, portal.volume.id if portal else None] = error

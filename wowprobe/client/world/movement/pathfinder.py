@@ -134,6 +134,12 @@ class Pathfinder(Subject):
                 course = await in_slices(self._lay(start.point, route, goal))
         return course.legs
 
+    async def leads_back(self, goal: Position, start: Position) -> bool:
+        """From a goal that is walled in, this fails at once; the search for it would take long."""
+        back = await in_slices(self._on_mesh(goal.map, goal.point))
+        there = await in_slices(self._on_mesh(goal.map, start.point, falls=True))
+        return (await self.mesh.plan(goal.map, back, there)).complete
+
     async def _volumes(self, start: Position, goal: Goal) -> _Volumes:
         def is_meant(volume: AreaTrigger) -> bool:
             return volume == goal if isinstance(goal, AreaTrigger) else volume.contains(*goal)
