@@ -97,6 +97,13 @@ async def test_boarding_says_why_it_cannot(harbour):
         await harbour.transports.board()
 
 
+async def test_a_death_ends_the_wait_at_a_pier(harbour):
+    waiting = asyncio.create_task(harbour.transports.board(map=1))
+    await harbour.command(".die")
+    with pytest.raises(wowprobe.ActionError, match="Cannot board: the bot is dead"):
+        await waiting
+
+
 async def test_without_the_paths_the_error_names_the_file(gm):
     with pytest.raises(wowprobe.InputError, match=r"TaxiPathNode\.dbc"):
         await gm.transports.board()

@@ -22,6 +22,7 @@ pytestmark = [pytest.mark.timeout(1800), *LIVE]
 
 TABLES = os.environ.get("WOWPROBE_LIVE_WORLD_DB")
 SUMMON = ".namego" if CORE == "vmangos" else ".summon"
+ALL_NODES = BUILD.pick(".taxicheat on", ".taxicheat on", ".cheat taxi on")
 FLAG = move_flags(BUILD)
 
 NORTHSHIRE = Position(0, -8949.95, -132.49, 83.53)
@@ -63,9 +64,9 @@ def is_doubt(line):
 
 
 @asynccontextmanager
-async def watched(number):
+async def watched(number, **options):
     """A bot on an ordinary account, which is not put back, kicked or doubted."""
-    async with login(f"{PLAYER}{number}", tables=TABLES) as bot:
+    async with login(f"{PLAYER}{number}", tables=TABLES, **options) as bot:
         trouble = []
         for kind in (wowprobe.PutBack, wowprobe.Disconnected):
             bot.on(kind, trouble.append)
@@ -76,9 +77,9 @@ async def watched(number):
 
 
 @asynccontextmanager
-async def traveller(number, at, *commands):
+async def traveller(number, at, *commands, **options):
     """The GM who has set it up is gone."""
-    async with watched(number) as bot:
+    async with watched(number, **options) as bot:
         async with master_of(number) as master:
             await prepare(master, bot, at, *commands)
         yield bot
@@ -183,7 +184,7 @@ async def test_a_journey_goes_on_after_a_knock_back():
     ],
 )
 async def test_a_flight_from_stormwind(to, node):
-    async with traveller(3, STORMWIND_FLIGHTS, ".modify money 10000", ".taxicheat on") as bot:
+    async with traveller(3, STORMWIND_FLIGHTS, ".modify money 10000", ALL_NODES) as bot:
         await bot.objects.learn_names()
         if (master := bot.objects.nearest("creature", role="flight master")) is None:
             pytest.skip("this world has no flight master in Stormwind")
@@ -198,16 +199,16 @@ async def test_a_flight_from_stormwind(to, node):
 
 @needs_tables
 @pytest.mark.parametrize(
-    ("number", "pier", "far_side"),
+    ("number", "race", "pier", "far_side"),
     [
-        pytest.param(2, BOOTY_BAY_PIER, Position(1, -1005.6, -3841.6, 0), id="boat"),
-        pytest.param(3, GROMGOL_TOWER, Position(1, 1360.9, -4631.2, 71.9), id="zeppelin"),
+        pytest.param(2, "human", BOOTY_BAY_PIER, Position(1, -1005.6, -3841.6, 0), id="boat"),
+        pytest.param(3, "orc", GROMGOL_TOWER, Position(1, 1360.9, -4631.2, 71.9), id="zeppelin"),
     ],
 )
-async def test_crossing_the_sea(number, pier, far_side):
+async def test_crossing_the_sea(number, race, pier, far_side):
     if not load_dataset(PERIODS, [TABLES], build=BUILD):
         pytest.skip("this world's `transports` table is empty")
-    async with traveller(number, pier) as bot:
+    async with traveller(number, pier, race=race) as bot:
         ship = await bot.transports.board(map=1)
         assert bot.transports.current == ship
         landed = await bot.transports.ride()

@@ -105,6 +105,7 @@ class Transports(Subject):
             raise cannot("board", "the bot is on a transport already")
         self._check_at_pier()
         while True:
+            world.walker.check_can_leave("board")
             for obj in await self.on_map():
                 ship = world.ships.get(obj.guid)
                 is_wanted = entry in (None, obj.entry) and _calls_at(ship, map)
