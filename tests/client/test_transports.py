@@ -47,7 +47,7 @@ def test_a_path_that_cannot_be_sailed_is_refused(nodes, speed):
 
 def test_a_seat_is_in_the_transports_own_axes():
     seat = Seat.at(Ship(FERRY), (100, 200, 5, math.pi / 2), (100, 203, 11, math.pi))
-    assert seat[1:] == pytest.approx((3, 0, 6, math.pi / 2))
+    assert seat[1:5] == pytest.approx((3, 0, 6, math.pi / 2))
 
 
 @pytest.fixture
