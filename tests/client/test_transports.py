@@ -8,6 +8,7 @@ import pytest
 import wowprobe
 from tests.support.dbc import dbc_bytes
 from tests.support.journeys import X, Y, Z, moves, plan, tables_of
+from tests.support.realm import player_of
 from tests.support.script import Script, text, u32
 from wowprobe import Position
 from wowprobe.client.world.movement.ship import Seat, Ship
@@ -95,6 +96,14 @@ async def test_boarding_says_why_it_cannot(harbour):
     await harbour.command(f".go xyz {X + 100} {Y + 13} 80")
     with pytest.raises(wowprobe.ActionError, match="nearest stop of a transport is 100 yd away"):
         await harbour.transports.board()
+
+
+async def test_a_bot_that_is_knocked_off_the_gangway_tries_again(realm, harbour):
+    boarding = asyncio.create_task(harbour.transports.board())
+    while harbour.position.y < Y + 2:
+        await harbour.stay(0.5)
+    player_of(realm, harbour).order("SMSG_MOVE_KNOCK_BACK", cos=0, sin=-1, xy_speed=5, z_speed=-8)
+    assert await boarding == harbour.transports.current
 
 
 async def test_a_death_ends_the_wait_at_a_pier(harbour):

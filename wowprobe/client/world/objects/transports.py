@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
-from wowprobe.client.events import Arrived
+from wowprobe.client.events import Arrived, Teleported
 from wowprobe.client.requests import cannot
 from wowprobe.client.world.movement.legs import Leg
 from wowprobe.client.world.movement.ship import Seat, Ship
@@ -145,8 +145,10 @@ class Transports(Subject):
         middle = (stop.position.x, stop.position.y, here.z)
         part = max(1 - _DECK / max(math.dist(here.point, middle), _DECK), 0.0)
         end = await self._world.walker.follow([Leg(between(here.point, middle, part))])
-        if not isinstance(end, Arrived):
-            raise cannot("board", f"the walk to the deck ended with {end}")
+        if isinstance(end, Teleported):
+            raise cannot("board", f"the server teleported the bot to {end.position}")
+        if not isinstance(end, Arrived):  # it tries again, while the transport is there
+            return False
         if ship.stop(session.now()) != stop or not (deck := ship.pose(session.now(), body.map)):
             raise cannot("board", "the transport left before the bot was on deck")
         body.set_seat(Seat.at(ship, deck, (*body.point, body.facing)))
