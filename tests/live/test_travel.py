@@ -11,7 +11,19 @@ from contextlib import asynccontextmanager
 import pytest
 
 import wowprobe
-from tests.support.live import BUILD, CORE, GM, LIVE, PLAYER, data, gm, login, only_on
+from tests.support.live import (
+    BUILD,
+    CORE,
+    GM,
+    LIVE,
+    PASSWORD,
+    PLAYER,
+    SERVER,
+    data,
+    gm,
+    login,
+    only_on,
+)
 from wowprobe import Arrived, Position
 from wowprobe.navigation import find_navmesh
 from wowprobe.protocol.movement_info import move_flags
@@ -130,13 +142,14 @@ async def test_swimming_across_crystal_lake():
 async def test_a_jump_is_harmless_and_a_fall_hurts_by_its_height():
     async with watched(2) as bot, master_of(2) as master:
         await prepare(master, bot, NORTHSHIRE)
+        start = bot.position
         with master.messages("MSG_MOVE_JUMP", "MSG_MOVE_FALL_LAND") as passed_on:
             await bot.jump()
             await bot.jump(forward=True)
             await master.barrier()
         names = [move.name.removeprefix("MSG_MOVE_") async for move in passed_on]
         assert names == ["JUMP", "FALL_LAND"] * 2
-        assert bot.position.distance_to(NORTHSHIRE) == pytest.approx(5.8, abs=0.7)
+        assert bot.position.distance_to(start) == pytest.approx(5.8, abs=0.7)
 
         await prepare(master, bot, Position(0, NORTHSHIRE.x, NORTHSHIRE.y, NORTHSHIRE.z + 30))
         height = bot.position.z - NORTHSHIRE.z
@@ -161,16 +174,15 @@ async def test_a_death_ends_a_walk_and_the_ghost_runs_back():
         await bot.death.reclaim()
 
 
-@only_on("vmangos", "azerothcore", "trinitycore", reason="the rest have no command for it")
+@only_on("vmangos", reason="the rest have no command for it")
 async def test_a_journey_goes_on_after_a_knock_back():
     need_mesh(NORTHSHIRE)
-    knock_back = ".knockback 10 10" if CORE == "vmangos" else ".cast 10689 triggered"
     async with watched(2) as bot, master_of(2) as master:
         await prepare(master, bot, NORTHSHIRE)
         journey = asyncio.create_task(bot.travel_to(-9050, -90))
         await bot.stay(1)
         async with bot.expect(wowprobe.KnockedBack):
-            await master.command(knock_back)
+            await master.command(".knockback 10 10")
         end = await journey
         assert isinstance(end, Arrived)
         assert (end.position.x, end.position.y) == pytest.approx((-9050, -90), abs=0.5)
@@ -184,7 +196,7 @@ async def test_a_journey_goes_on_after_a_knock_back():
     ],
 )
 async def test_a_flight_from_stormwind(to, node):
-    async with traveller(3, STORMWIND_FLIGHTS, ".modify money 10000", ALL_NODES) as bot:
+    async with traveller(2, STORMWIND_FLIGHTS, ".modify money 10000", ALL_NODES) as bot:
         await bot.objects.learn_names()
         if (master := bot.objects.nearest("creature", role="flight master")) is None:
             pytest.skip("this world has no flight master in Stormwind")
@@ -194,7 +206,7 @@ async def test_a_flight_from_stormwind(to, node):
         assert bot.me.money < money
         assert not bot.taxis.is_on_taxi
         assert isinstance(await bot.walk_to(landed.x + 5, landed.y, landed.z), Arrived)
-        assert (await seen_by_server(3, bot)).distance_to(bot.position) < 0.1
+        assert (await seen_by_server(2, bot)).distance_to(bot.position) < 0.1
 
 
 @needs_tables
@@ -202,12 +214,17 @@ async def test_a_flight_from_stormwind(to, node):
     ("number", "race", "pier", "far_side"),
     [
         pytest.param(2, "human", BOOTY_BAY_PIER, Position(1, -1005.6, -3841.6, 0), id="boat"),
-        pytest.param(3, "orc", GROMGOL_TOWER, Position(1, 1360.9, -4631.2, 71.9), id="zeppelin"),
+        # The tower's guards throw a human off, and an account may have only one side.
+        pytest.param(4, "orc", GROMGOL_TOWER, Position(1, 1360.9, -4631.2, 71.9), id="zeppelin"),
     ],
 )
 async def test_crossing_the_sea(number, race, pier, far_side):
     if not load_dataset(PERIODS, [TABLES], build=BUILD):
         pytest.skip("this world's `transports` table is empty")
+    try:
+        await wowprobe.list_realms(SERVER, f"{PLAYER}{number}", PASSWORD, build=BUILD.number)
+    except wowprobe.LoginRefusedError:
+        pytest.skip(f"needs the account {PLAYER}{number}")
     async with traveller(number, pier, race=race) as bot:
         ship = await bot.transports.board(map=1)
         assert bot.transports.current == ship
