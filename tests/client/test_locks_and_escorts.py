@@ -63,6 +63,14 @@ async def test_without_the_table_of_locks_the_known_spells_are_tried(gm, script)
     assert (await gm.locks.open(await chest(script, 57, OPENING))).spell == OPENING
 
 
+async def test_a_lockbox_that_picking_only_unlocks_is_opened_too(gm, script):
+    await chest(script, 57, PICK_LOCK)
+    box = await script.hold(0x4000000000000063, 117)
+    script.answer("CMSG_OPEN_ITEM", ("SMSG_LOOT_RESPONSE", u64(box.guid), u8(1), u32(25), u8(0)))
+    await gm.locks.open(box)
+    assert gm.loot.window.money == 25
+
+
 @pytest.fixture
 async def ward(script):
     await script.set_own({script.at.quests[0]: QUEST})

@@ -57,6 +57,10 @@ class Locks(Subject):
             cast = await self._open_as_the_game_would(obj)
         if isinstance(obj, GameObject) and "CMSG_GAMEOBJ_REPORT_USE" in self._session.codec.client:
             await world.requests.tell("CMSG_GAMEOBJ_REPORT_USE", guid=obj.guid)
+        if isinstance(obj, Item) and not (
+            world.loot.window and world.loot.window.source == obj.guid
+        ):
+            await world.loot.open(obj)  # some cores only unlock it
         return cast
 
     async def _open_as_the_game_would(self, obj: GameObject | Item) -> Cast | None:
