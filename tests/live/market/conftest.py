@@ -34,6 +34,12 @@ async def bob(ann):
 
 
 @pytest.fixture
+async def cat(ann):
+    async with visitor(18) as bot:
+        yield bot
+
+
+@pytest.fixture
 async def party(ann, bob):
     await ann.group.invite(bob.me.name)
     await bob.group.accept()

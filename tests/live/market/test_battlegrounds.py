@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.support.live import BRIEF, GM, newcomer
+from tests.support.live import BRIEF, BUILD, GM, newcomer
 from tests.support.market import CLERK, SQUARE
 from wowprobe import ActionError, BattlegroundChanged
 
@@ -21,6 +21,14 @@ async def test_a_queue_is_joined_and_left(ann, clerk):
         assert ann.battlegrounds.queues == {GULCH: "queued"}
         await ann.battlegrounds.leave()
     assert [change.state async for change in changes] == ["queued", "left"]
+
+
+@pytest.mark.skipif(BUILD.number != 12340, reason="only 12340 queues from anywhere")
+async def test_a_queue_is_joined_by_name(ann):
+    await ann.gm.set_level(25)
+    await ann.battlegrounds.join("Warsong Gulch")
+    assert ann.battlegrounds.queues == {GULCH: "queued"}
+    await ann.battlegrounds.leave(GULCH)
 
 
 async def test_a_group_queues_together(ann, bob, party, clerk):

@@ -33,6 +33,7 @@ async def test_a_member_is_invited_promoted_and_kicked(ann, bob, guild):
     async with ann.expect(GuildChanged, where=lambda news: news.what == "motd") as news:
         await bob.guild.set_motd("Mine")
     await ann.guild.set_note(name, "New")
+    await ann.guild.set_note(name, "Watch", officer=True)
     assert await ann.guild.add_rank("Pet") == 5
     roster = await ann.guild.roster()
     assert (roster.name, roster.motd, news.value.text) == (guild, "Mine", "Mine")
@@ -41,6 +42,7 @@ async def test_a_member_is_invited_promoted_and_kicked(ann, bob, guild):
         {"listen", "speak", "set motd"},
         "Pet",
     )
+    assert roster.members[name].officer_note == "Watch"
     async with ann.expect(wowprobe.Heard, where=lambda line: line.text == "Hello"):
         await bob.guild.say("Hello")
     await ann.guild.demote(name)

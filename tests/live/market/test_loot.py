@@ -37,7 +37,7 @@ async def test_need_beats_greed(ann, bob, party):
 
 
 async def test_what_all_pass_on_is_free_to_take(ann, bob, party):
-    await ann.group.set_loot_method("group")
+    await ann.group.set_loot_method("need before greed")
     await ann.loot.open(await slay_boar(ann))
     async with ann.expect(RollEnded) as ended:
         await ann.rolls.vote("pass")

@@ -150,3 +150,16 @@ async def test_a_cancelled_auction_comes_back_by_mail(ann, clerk, mailbox):
     assert await ann.auctions.selling(clerk) == ()
     await ann.mail.take(*await ann.mail.inbox(mailbox))
     assert ann.inventory.count(BAND) == 1
+
+
+async def test_a_bidder_who_is_outbid_gets_the_money_back(ann, bob, cat, clerk, mailbox):
+    for bot in (ann, bob, cat):
+        await bot.gm.set_money(1000)
+    id = await ann.auctions.sell(clerk, await ann.gm.add_item(BAND), bid=100)
+    (auction,) = await ann.auctions.selling(clerk)
+    await bob.auctions.bid(clerk, auction)
+    async with bob.expect(AuctionChanged) as news:
+        await cat.auctions.bid(clerk, auction, 200)
+    assert news.value == AuctionChanged(id, BAND, "outbid")
+    assert [letter.money for letter in await bob.mail.inbox(mailbox)] == [100]
+    await ann.auctions.cancel(clerk, id)
