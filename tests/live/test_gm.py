@@ -195,11 +195,11 @@ async def test_two_bots_that_spawn_on_one_spot_each_get_their_own(bot):
     assert bot.objects.nearby("creature") == []
 
 
-@pytest.mark.timeout(240)  # cmangos keeps a looted corpse for two minutes
+@pytest.mark.skipif(live.CORE == "cmangos", reason="its spawns have no row, and corpses stay long")
 async def test_a_spawn_whose_corpse_has_gone_leaves_no_row(bot):
     wolf = await bot.gm.spawn(WOLF)
     await bot.gm.kill(wolf)
-    async with bot.expect(wowprobe.Vanished, where=lambda gone: gone.object is wolf, timeout=150):
+    async with bot.expect(wowprobe.Vanished, where=lambda gone: gone.object is wolf, timeout=100):
         await bot.loot.take_all(wolf)
     await bot.gm.clean_up()
     await bot.stay(1)  # rows are written by another thread
