@@ -51,6 +51,12 @@ async def test_the_bank_follows_the_bot_s_slots(gm, script):
     assert (list(gm.bank), script.sent("CMSG_AUTOSTORE_BANK_ITEM")) == ([], u8(255, 39))
 
 
+async def test_a_trade_that_is_unaccepted_as_it_completes_has_completed(gm, script):
+    await script.send("SMSG_TRADE_STATUS", u32(2))
+    script.answer("CMSG_ACCEPT_TRADE", *(("SMSG_TRADE_STATUS", u32(status)) for status in (7, 8)))
+    assert await gm.trade.accept()
+
+
 async def test_a_roll_that_has_run_out_takes_no_vote(gm, script):
     await script.send("SMSG_LOOT_START_ROLL", u64(WOLF), u32(0, 117, 0, 0, 5000))
     with pytest.raises(ActionError, match="the roll allows pass, need, greed"):

@@ -19,7 +19,7 @@ from tests.support.script import Script
 from wowprobe.sandbox import dispatch
 
 FOLDER = Path(__file__).parents[1] / "client/market"
-BUILDS = {"vmangos": 5875, "cmangos": 8606, "azerothcore": 12340}
+BUILDS = {"vmangos": 5875, "cmangos": 8606, "azerothcore": 12340, "trinitycore": 12340}
 EACH_CORE = pytest.mark.parametrize(("core", "build"), BUILDS.items(), ids=list(BUILDS))
 
 

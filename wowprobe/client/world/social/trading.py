@@ -113,10 +113,13 @@ class Trading(Subject):
 
     async def accept(self) -> bool:
         """Says whether that completed the trade, as it does if the other has accepted."""
-        doing, notices = "accept the trade", []
+        doing, notices, statuses = "accept the trade", [], []
         await self._check_open(doing)
         seen = self.theirs.items, self.theirs.money
-        noting = {"SMSG_NOTIFICATION": lambda notice: notices.append(notice.text)}
+        noting = {
+            "SMSG_NOTIFICATION": lambda notice: notices.append(notice.text),
+            _STATUS: lambda said: statuses.append(said.status),
+        }
         with self._world.requests.watching(doing, noting, {}):
             for pause in (0.0, _SECOND_THOUGHTS):
                 await self._session.sleep(pause)
@@ -126,8 +129,10 @@ class Trading(Subject):
                 self.mine = replace(self.mine, accepted=True)
                 ends = wire.COMPLETED, wire.UNACCEPTED
                 reply = await self._ask(doing, "CMSG_ACCEPT_TRADE", {}, *ends, silence=None)
-                if not reply.name or reply.fields.status == wire.COMPLETED:
-                    return bool(reply.name)
+                if wire.COMPLETED in statuses:  # TrinityCore may say UNACCEPTED just before
+                    return True
+                if not reply.name:
+                    return False
                 if notices:
                     break
         why = notices[-1].rstrip(".") if notices else "the server took the acceptance back"
