@@ -1,6 +1,5 @@
 """What Windows does differently. Where it can be imitated, the test runs everywhere."""
 
-import asyncio
 import errno
 import io
 import json
@@ -12,7 +11,6 @@ import pytest
 
 import wowprobe
 from tests.support.cli import wowprobe as cli
-from tests.support.clock import WINDOWS_STEP, speed_up
 from tests.support.realm import join
 from wowprobe import files
 from wowprobe.cli import streams
@@ -138,10 +136,10 @@ async def test_a_network_error_is_given_in_windows_own_words():
 
 
 async def test_teleports_within_one_step_of_the_clock_are_told_apart(monkeypatch):
-    speed_up(asyncio.get_running_loop(), monkeypatch, WINDOWS_STEP)
     async with wowprobe.Sandbox() as realm, join(realm) as bot:
-        realm.settings.tick, times = 0, set()
-        for x in range(10):
+        now, times = Controls(bot).now(), []
+        monkeypatch.setattr(bot._session, "now", lambda: now)
+        for x in range(3):
             await bot.gm.go_to(wowprobe.Position(0, x * 10, 0, 0))
-            times.add(Controls(bot).placed_at)
-    assert (len(times), max(times) - min(times) < 9 * WINDOWS_STEP) == (10, True)
+            times.append(Controls(bot).placed_at)
+    assert now <= times[0] < times[1] < times[2] < now + 1e-3

@@ -24,7 +24,7 @@ jobs:
           cache: pip
       - run: bash .ci/run
 
-  demo:
+  other-systems:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 10
     strategy:
@@ -36,5 +36,9 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: pip install .
+      - run: pip install ".[pytest]" hypothesis pytest-timeout
       - run: wowprobe demo
+      # Those that need neither MariaDB nor Linux's loopback, on which the leaping clock rests.
+      - run: >-
+          pytest tests/test_windows.py tests/cli/test_probe.py tests/cli/test_demo.py
+          tests/cli/test_logs.py
