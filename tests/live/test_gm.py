@@ -153,13 +153,12 @@ async def test_spawns_are_removed_from_afar_when_the_script_fails(bot):
             try:
                 await other.gm.spawn_object(DOOR)
             except wowprobe.RefusedError:
-                if live.CORE != "vmangos":
-                    raise
-                pytest.skip("needs tests/live/playground.sql")
+                pytest.skip(f"needs game object {DOOR}; on vmangos, tests/live/playground.sql")
             await other.gm.spawn(DANIL)
             await other.gm.kill(await other.gm.spawn(WOLF))
-            with pytest.raises(wowprobe.IgnoredError, match="only a GM"):
-                await other.gm.spawn(1)
+            if live.CORE != "trinitycore":  # whose reference world hides no creature
+                with pytest.raises(wowprobe.IgnoredError, match="only a GM"):
+                    await other.gm.spawn(1)
             await bot.barrier()
             assert {DOOR, DANIL, WOLF} <= {obj.entry for obj in bot.objects.nearby()}
             await other.gm.go_to(TELDRASSIL)
@@ -188,6 +187,7 @@ async def test_two_bots_that_spawn_on_one_spot_each_get_their_own(bot):
         await other.gm.go_to(bot)
         first, second = await asyncio.gather(bot.gm.spawn(DANIL), other.gm.spawn(DANIL))
         assert first.guid != second.guid
+        await bot.objects.find("player", name=other.me.name)
         await bot.gm.kill(other)
         await bot.gm.revive(other)
         await bot.gm.clean_up()

@@ -14,6 +14,8 @@ from wowprobe.protocol.races import Class, Race, is_horde, stock_pairs
 Who = tuple[Race | None, Class | None]
 
 _APART, _ROWS, _COLUMNS = 300, 100, 25
+_IN_SIGHT = 50
+"""Yards."""
 _PARTY, _RAID = 5, 40
 _RAID_LEVEL = 10
 """AzerothCore and TrinityCore make no raid of lower ones."""
@@ -34,6 +36,7 @@ def lonely_place(account: str, worker: int) -> Position:
 class Players:
     def __init__(self, testbed: Testbed, place: Position) -> None:
         self._testbed, self._place = testbed, place
+        self._made: list[Bot] = []
 
     async def player(
         self,
@@ -67,7 +70,22 @@ class Players:
             await bot.gm.go_to(self._place if at is None else at)
         if level is not None:
             await bot.gm.set_level(level)
+        await self._meet(bot)
         return bot
+
+    async def _meet(self, bot: Bot) -> None:
+        """TrinityCore shows a newcomer on a timer. Not all can be seen, so this never raises."""
+        near = [
+            other
+            for other in self._made
+            if other.online and other.position.distance_to(bot.position) < _IN_SIGHT
+        ]
+        self._made.append(bot)
+
+        def have_met() -> bool:
+            return all(o.objects.get(bot.me.guid) and bot.objects.get(o.me.guid) for o in near)
+
+        await bot.gm._wait_for(have_met)
 
     async def _group(
         self, members: Iterable[str | int], level: int | None, at: Position | str | None, most: int
