@@ -113,7 +113,7 @@ class Commands:
     """What waits for its respawn near the bot. Each line starts with the row's guid."""
     cast: str = ".cast self {spell} triggered"
     cast_is_free: bool = True
-    """It takes no time, power or reagent."""
+    """It takes no power or reagent."""
     level: str = ".levelup {by}"
     where: str = ".gps"
     die: str = ".die"

@@ -56,7 +56,7 @@ class Player:
         self.instance = 0
         self.sees: dict[Player, None] = {}
         self.looked_from: Position | None = None
-        self.selection = 0
+        self.selection = self.selected_object = 0
         self.invited_by: Player | None = None
         self.whispered_to: set[int] = set()
         self._updates_until_sight = 0

@@ -79,6 +79,7 @@ class Npc:
     """Where it was spawned, if it has left."""
     leads_to: Position | None = None
     """Where a click on the object teleports."""
+    ignores_clicks: bool = False
 
     @property
     def is_object(self) -> bool:
@@ -168,6 +169,8 @@ class World:
     events: frozenset[int] = frozenset()
     """The game events that run."""
     teleport_spells: Mapping[int, Position] = field(default_factory=dict)
+    cast_seconds: float = 0.0
+    """Of those spells."""
 
     @cached_property
     def npcs(self) -> Mapping[int, Npc]:

@@ -45,6 +45,8 @@ INSERT INTO gossip_scripts VALUES (9, 0, 6, 1, 0, 1, 100, 200, 30, 1.5, 0);
 """
 )
 NOT_MOVED = ("failed", "no-teleport")
+LOCKED = replace(PORTAL, row=1, ignores_clicks=True)
+LOCK = "ALTER TABLE gameobject_template ADD flags INT; UPDATE gameobject_template SET flags = 16;"
 SUMMON = "INSERT INTO gossip_scripts (id, command, datalong) VALUES (9, 10, 1);"
 
 
@@ -52,12 +54,12 @@ SUMMON = "INSERT INTO gossip_scripts (id, command, datalong) VALUES (9, 10, 1);"
 def sweep(realm, tmp_path):
     realm.account("gm1").security = 6
 
-    async def run(sql="", to=THERE, option="Go.", **options):
+    async def run(sql="", to=THERE, option="Go.", portal=PORTAL, others=(), **options):
         last = Page(2, "Ready?", ((option, 0),), ((0, to),) if to else ())
         realm.world = replace(
             realm.world,
             talkers={NPC: Talker("Old Flint", PLACE, {1: Page(1, "", (("Travel?", 2),)), 2: last})},
-            bystanders=(replace(PORTAL, leads_to=to),),
+            bystanders=(replace(portal, leads_to=to), *others),
             teleport_spells={5: to},
         )
         return await npcs.sweep("teleports", realm, tmp_path, TABLES + sql, **options)
@@ -122,6 +124,25 @@ async def test_an_absent_option_fails_unless_it_has_a_condition(sweep, condition
 async def test_a_script_that_changes_the_world_needs_leave(sweep, server_wide, verdict):
     report = await sweep(SUMMON, ids=["Old Flint"], server_wide=server_wide)
     assert npcs.verdicts(report) == [verdict]
+
+
+@pytest.mark.parametrize(("to", "verdict"), [(THERE, PASS), (None, NOT_MOVED)])
+async def test_a_locked_portal_is_used_by_command_even_beside_another_object(sweep, to, verdict):
+    beside = Npc(8, "", replace(PORTAL.position, x=-7999.9), "object", row=2, leads_to=ELSEWHERE)
+    report = await sweep(LOCK, to, portal=LOCKED, others=[beside], ids=[OBJECT])
+    assert npcs.verdicts(report) == [verdict]
+    assert ("A GM command used it" in report.results[0].message) == (verdict == PASS)
+
+
+async def test_a_locked_portal_is_skipped_if_the_command_selects_another_row(sweep):
+    report = await sweep(LOCK, portal=replace(LOCKED, row=2), ids=[OBJECT])
+    assert npcs.verdicts(report) == [SKIP]
+    assert "Its flags make it unusable" in report.results[0].message
+
+
+async def test_a_long_cast_that_the_server_does_not_announce_is_waited_for(sweep, realm):
+    realm.world = replace(realm.world, cast_seconds=20)
+    assert npcs.verdicts(await sweep(ids=[SPELL])) == [PASS]
 
 
 async def test_a_spell_is_skipped_for_an_account_that_may_not_cast(sweep, realm):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from wowprobe.checks.teleports.ways import Way
 from wowprobe.checks.visits import Factions, visit
 from wowprobe.client.events import Refused, Teleported
-from wowprobe.client.world.character.spells import CastFailed
+from wowprobe.client.world.character.spells import Cast, CastFailed
 from wowprobe.client.world.npcs.menus import Menu, Option
 from wowprobe.client.world.objects.kinds import WorldObject
 from wowprobe.errors import ActionError, IgnoredError, RefusedError
@@ -21,8 +21,10 @@ _MOST_SPAWNS = 3
 _STEP = 2.0
 _CLEAR = 30.0
 """Yards above a trap, where it leaves the bot alone."""
-_INSTANT, _LONGEST_CAST = 2, 12
-"""Seconds to wait after a cast by command, and after an object's or an NPC's."""
+_LONGEST_CAST = 32
+"""Seconds. vmangos lets a cast by command take its cast time, and does not say that it began."""
+_AFTER_CAST, _AFTER_CLICK = 2, 12
+"""Seconds to wait once the bot's own spell has gone off, and for an object's or an NPC's."""
 _PAUSE = 0.5
 
 
@@ -57,6 +59,7 @@ class Traveller:
         self._as_gm = level is None
         self._trip = Trip()
         self._own_jump: Position | None = None
+        self._has_cast = False
 
     async def travel(self) -> Trip:
         way, bot = self._way, self._bot
@@ -81,6 +84,7 @@ class Traveller:
         bot = self._bot
         stops = [
             bot.on(Teleported, self._note_landing),
+            bot.on(Cast, self._note_cast),
             bot.on(Refused, lambda event: self._note_refusal(event.text)),
             bot.on(CastFailed, lambda event: self._note_refusal(f"{event.reason}.")),
         ]
@@ -94,6 +98,10 @@ class Traveller:
         is_own = self._own_jump and event.position.distance_to(self._own_jump) < 0.1
         if not is_own and self._trip.landed is None:
             self._trip.landed = event.position
+
+    def _note_cast(self, cast: Cast) -> None:
+        if (cast.caster, cast.spell) == (self._bot.me.guid, self._way.spell):
+            self._has_cast = True
 
     def _note_refusal(self, text: str) -> None:
         self._trip.refusal = self._trip.refusal or text
@@ -130,12 +138,14 @@ class Traveller:
         return True
 
     async def _wait(self) -> None:
-        way = self._way
-        seconds = max(landing.delay for landing in way.landings)
-        is_free = self._worker.controls.core.commands.cast_is_free
-        seconds += _INSTANT if is_free and not way.host else _LONGEST_CAST
-        async for _ in self._pauses(seconds):
-            if self._trip.landed:
+        way, trip = self._way, self._trip
+        if way.host is None:
+            async for _ in self._pauses(_LONGEST_CAST):
+                if self._has_cast or trip.landed or trip.refusal:
+                    break
+        delay = max(landing.delay for landing in way.landings)
+        async for _ in self._pauses(delay + (_AFTER_CLICK if way.host else _AFTER_CAST)):
+            if trip.landed:
                 return
 
     async def _pauses(self, seconds: float) -> AsyncIterator[None]:

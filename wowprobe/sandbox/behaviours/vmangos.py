@@ -32,8 +32,8 @@ _VMANGOS = traits.Behaviour(
         die_needs_selection=False,
         go_follows_creatures=True,
         levels={
-            **dict.fromkeys(("go creature", "go object"), 2),
-            "event list": 3,
+            **dict.fromkeys(("go creature", "go object", "gobject select"), 2),
+            **dict.fromkeys(("event list", "gobject use"), 3),
             "cast self": 5,
             "taxicheat": 2,
             **dict.fromkeys(("account", "server info"), 0),

@@ -41,10 +41,10 @@ def _choose(player: Player, name: str, request: Any) -> None:
 
 
 def _use(player: Player, name: str, request: Any) -> None:
-    if npcs.is_at_hand(player, request.guid, "object") and (
-        to := player.realm.world.npcs[request.guid].leads_to
-    ):
-        travel(player, to)
+    if npcs.is_at_hand(player, request.guid, "object"):
+        used = player.realm.world.npcs[request.guid]
+        if used.leads_to and not used.ignores_clicks:
+            travel(player, used.leads_to)
 
 
 def _text(player: Player, name: str, query: Any) -> None:
