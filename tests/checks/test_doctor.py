@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 import wowprobe
+from tests.support.cores import on_cores
 from tests.support.peers import closed_port
 from tests.support.probing import knowledge
 from wowprobe.checks.doctor import examine
@@ -62,3 +63,12 @@ async def test_a_server_that_comes_up_late_is_waited_for(clock):
     await asyncio.sleep(20)
     async with late:
         assert "failed" not in [check.status for check in await waiting]
+
+
+@on_cores("vmangos", "azerothcore", "trinitycore")
+async def test_the_version_check_is_blamed_on_the_file_of_the_users_core(realm, core, build):
+    realm.settings.strict_version_check = True
+    access = Access(realm.address, realm.password, build)
+    *_, last = [check async for check in examine(access, ["gm"], knowledge(realm), 0)]
+    file = "realmd.conf" if core == "vmangos" else "authserver.conf"
+    assert f"StrictVersionCheck = 0 in {file}. " in last.message

@@ -18,6 +18,7 @@ from wowprobe.sweeping.characters import Wish
 from wowprobe.sweeping.jobs import Job, Jobs
 from wowprobe.sweeping.model import Check
 from wowprobe.sweeping.selection import Selection
+from wowprobe.sweeping.stored import merge
 
 IDS = range(100, 200)
 PALADIN, DRUID = 1 << 1, 1 << 10
@@ -140,3 +141,10 @@ async def test_a_bot_takes_the_work_of_its_own_region_first():
         with jobs.doing(job):
             order.append(job.checks[0].id)
     assert order == [3, 2, 1, 0]
+
+
+def test_a_report_with_a_cause_of_another_release_still_merges(tmp_path):
+    check = {"kind": "vendors", "id": 1, "case": "list", "name": "Ann", "status": "failed"}
+    check |= {"message": "No.", "causes": [{"code": "not-of-today", "stage": 1, "text": "No."}]}
+    (tmp_path / "a.json").write_text(json.dumps({"format": 1, "build": 5875, "checks": [check]}))
+    assert [result.cause for result in merge([tmp_path / "a.json"]).results] == ["not-of-today"]

@@ -4,17 +4,20 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, TypeVar
 
 from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.checks.portals.server_view import server_view, stored_position
 from wowprobe.client.login import list_realms
+from wowprobe.client.logon import Realm
 from wowprobe.client.temporary import Access
 from wowprobe.errors import LoginRefusedError, RefusedError, ServerError, WardenError
 from wowprobe.log import log
 from wowprobe.sweeping.worker import Worker
 
 T = TypeVar("T")
+Step = Literal["data", "logon", "world", "warden", "core", "gm rights", "movement", "volumes"]
 
 _RETRY = 1.0
 _WARDEN_DELAY = 1.0
@@ -25,7 +28,7 @@ _SAMPLE = 3
 
 @dataclass(frozen=True)
 class Check:
-    name: str
+    name: Step
     status: Literal["ok", "warning", "failed"]
     message: str
     by_server: bool = False
@@ -38,17 +41,14 @@ async def examine(
     """For up to `wait` seconds, a server that is not up yet is tried again."""
     deadline = asyncio.get_running_loop().time() + wait
     yield _data(known)
-    worker, step = Worker(access, accounts[0], {"data": known.data}), "logon"
+    worker = Worker(access, accounts[0], {"data": known.data})
+    step: Step = "logon"
     worker.use_core(known.core)
     async with AsyncExitStack() as stack:
         stack.push_async_callback(worker.log_out)
         try:
             for account in accounts:
-                who = (access.server, account, access.password)
-                realms = await _patiently(
-                    lambda: list_realms(*who, build=access.build, timeout=access.timeout),  # noqa: B023
-                    deadline,
-                )
+                realms = await _patiently(partial(_realms, access, account, known), deadline)
             names = ", ".join(f"{realm.name} at {realm.address}" for realm in realms) or "none"
             yield Check(
                 step, "ok", f"{len(accounts)} of {len(accounts)} accounts. Realms: {names}."
@@ -74,8 +74,14 @@ async def examine(
                 if check := await _same_volumes(worker, known):
                     yield check
         except ServerError as error:
-            name = "warden" if isinstance(error, WardenError) else step
+            name: Step = "warden" if isinstance(error, WardenError) else step
             yield Check(name, "failed", str(error), by_server=True)
+
+
+async def _realms(access: Access, account: str, known: Knowledge) -> list[Realm]:
+    core = None if known.core.is_guess else known.core.name
+    who = (access.server, account, access.password)
+    return await list_realms(*who, build=access.build, timeout=access.timeout, core=core)
 
 
 async def _patiently(attempt: Callable[[], Awaitable[T]], deadline: float) -> T:
@@ -136,7 +142,7 @@ async def _movement(worker: Worker) -> Check:
         return Check(
             "movement",
             "warning",
-            f"`{worker.controls.core.commands.where}` gave no position to compare.",
+            f"`{worker.controls.core.commands.where}` gave no position to compare. Check --core.",
         )
     if stored.distance_to(bot.position) > 0.1:
         text = f"The bot is at {bot.position}, but the server has {stored}. Check its anti-cheat."

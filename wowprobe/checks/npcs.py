@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
+from wowprobe.causes import CauseCode
 from wowprobe.checks.inputs import Inputs
 from wowprobe.checks.visits import AT_NEUTRAL, Factions, visit, why_unvisitable
 from wowprobe.client.world.objects.kinds import Creature
@@ -19,7 +20,7 @@ from wowprobe.sweeping.kind import Again, Choice, Kind
 from wowprobe.sweeping.model import Cause, Check, Result
 from wowprobe.sweeping.worker import Worker
 
-RELOAD = "Has the server loaded these tables?"
+RELOAD = "Reload the server's tables, or give the ones that it runs on."
 _MOST_FAULTS = 5
 _DISCOUNTS = (0.95, 0.9, 0.85, 0.8)
 
@@ -34,7 +35,7 @@ W = TypeVar("W")
 
 
 class Fault(NamedTuple):
-    code: str
+    code: CauseCode
     text: str
     origin: Origin | None = None
 
@@ -143,6 +144,7 @@ class NpcKind(Kind[NpcCheck], Generic[S, W]):
     ) -> Result[NpcCheck]:
         """That is a fault only if nothing else can explain it."""
         factions, faction = self.factions, creature.faction
+        code: CauseCode
         if self.role not in creature.roles:
             code, why = "no-flag", f"It lacks the {self.role} flag of {npc.origin}."
             doubt = "A script may have cleared that." if npc.is_scripted else None
@@ -169,7 +171,8 @@ def judged(
     if not (found := list(faults)):
         return NpcResult(check, "passed", passed, seen=seen, window=window)
     more = f" And {len(found) - _MOST_FAULTS} more." if found[_MOST_FAULTS:] else ""
-    text = " ".join(fault.text for fault in found[:_MOST_FAULTS]) + more
+    first, remedy, rest = " ".join(fault.text for fault in found[:_MOST_FAULTS]).partition(RELOAD)
+    text = first + remedy + rest.replace(f" {RELOAD}", "") + more
     cause, origin = Cause(found[0].code, 1, found[0].text), found[0].origin
     return NpcResult(check, "failed", text, (cause,), seen=seen, origin=origin, window=window)
 

@@ -30,9 +30,10 @@ def accounts(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Print or apply the SQL for GM test accounts (NAME is `probe` unless given).
+    """Print or apply the SQL for GM test accounts.
 
-    It is safe to run twice, and never changes an account that it did not make.
+    NAME is `probe` unless given. It is safe to run twice, and never changes an account that it
+    did not make.
     """
     from wowprobe.client.temporary import numbered
     from wowprobe.cores import get_core

@@ -27,7 +27,7 @@ def daemon(
     all_events: AllEvents = False,
     json: Json = False,
 ) -> None:
-    """Keep bots online, sweep on a schedule, and serve the control API.
+    """Keep bots online, sweep on a schedule, and serve an API.
 
     The bots are those of the config's [[bots]], or else the one of --account.
     """

@@ -25,7 +25,7 @@ def doctor(
     bots: Bots = None,
     json: Json = False,
 ) -> None:
-    """Check that a server is ready for probes, and name each setting to change."""
+    """Check that a server is ready, and name what to change."""
     from wowprobe.checks.doctor import Check, examine
     from wowprobe.checks.inputs import Inputs
     from wowprobe.checks.portals.knowledge import Knowledge

@@ -64,7 +64,10 @@ def lint(
         ),
     ] = None,
 ) -> None:
-    """Find broken portals, quests, vendors, trainers and taxis in the tables, offline."""
+    """Check the tables, or a change to them, with no server.
+
+    It finds broken portals, quests, vendors, trainers and taxis.
+    """
     from wowprobe.files import write_atomically
     from wowprobe.linting.api import lint as lint_tables
     from wowprobe.report import lint as formats

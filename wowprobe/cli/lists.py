@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from wowprobe.config.settings import Settings
 
 
-@with_settings("server", "account", "build", "timeout")
+@with_settings(*LOGON)
 def realms(settings: "Settings", json: Json = False) -> None:
     """List the logon server's realms."""
     from wowprobe.cli.running import run
@@ -21,7 +21,9 @@ def realms(settings: "Settings", json: Json = False) -> None:
     from wowprobe.client.login import list_realms
 
     who = (settings.server, *credentials(settings))
-    found = run(list_realms(*who, build=settings.build, timeout=settings.timeout))
+    found = run(
+        list_realms(*who, build=settings.build, timeout=settings.timeout, core=settings.core)
+    )
     if json:
         output.document({"realms": jsonable(found)})
         return

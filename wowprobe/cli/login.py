@@ -66,7 +66,7 @@ def login(
     all_events: AllEvents = False,
     json: Json = False,
 ) -> None:
-    """Log in, walk and talk in the order given, and print what happens."""
+    """Log in, walk and talk in order, and print what happens."""
     import wowprobe
     from wowprobe.cli.rules import rule_book, stay_on
     from wowprobe.cli.running import event_printer, log_in, run

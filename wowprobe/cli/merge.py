@@ -27,7 +27,7 @@ def merge(
     html: Html = None,
     json: Json = False,
 ) -> None:
-    """Join what several `wowprobe sweep --json` wrote, such as shards, into one report."""
+    """Join the --json of several sweeps or shards into a report."""
     from wowprobe.sweeping import stored
 
     reports = [file for pattern in reports for file in _matches(pattern)]

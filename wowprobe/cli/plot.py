@@ -41,7 +41,10 @@ def plot(
     ] = False,
     json: Json = False,
 ) -> None:
-    """Draw zones, triggers, landings (with --tables) and a path, over a navmesh or terrain."""
+    """Draw zones, triggers, landings and a path from above.
+
+    Landings need --tables. Under them lies the navmesh or the terrain of --data.
+    """
     from wowprobe.cli.inputs import game_data, server_tables
     from wowprobe.cli.running import run
     from wowprobe.config.zones import load_zones

@@ -52,7 +52,7 @@ def _sweep(
     ] = None,
     server_wide: Annotated[
         bool,
-        typer.Option("--server-wide", help="Allow, and undo, commands that act on all players."),
+        typer.Option("--server-wide", help="Allow commands and scripts that act on all players."),
     ] = False,
     play: Annotated[
         bool, typer.Option("--play", help="Quests: also do the objectives, as a player would.")
@@ -66,7 +66,7 @@ def _sweep(
     ] = Path("wowprobe-recordings"),
     json: Json = False,
 ) -> None:
-    """Try everything of one kind on a live server, and say why one is broken.
+    """Try all quests, vendors, spawns or more on a live server.
 
     With no ID: all that --tables have. It makes and deletes characters of its own.
     """

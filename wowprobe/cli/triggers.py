@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from wowprobe.linting import World
     from wowprobe.triggers.volume import AreaTrigger
 
-app = group("Look up trigger volumes and, with --tables, what the server does with them.")
+app = group("Look up trigger volumes, and with --tables their rows.")
 
 _MEASURES = ("x", "y", "z", "radius", "length", "width", "height", "yaw")
 Map = Annotated[str | None, typer.Option("--map", metavar="MAP", help="A map's id or name.")]

@@ -19,6 +19,7 @@ from wowprobe.client.recording import Recorder, recording_file
 from wowprobe.client.route_tables import RouteTables, open_tables
 from wowprobe.client.session import Session
 from wowprobe.client.world import World
+from wowprobe.cores import get_core
 from wowprobe.dbc import GameData
 from wowprobe.errors import InputError, WardenError, WowprobeError
 from wowprobe.files import StrPath
@@ -42,10 +43,17 @@ _NO_TRIGGERS = TriggerTable(())
 
 
 async def list_realms(
-    server: str, account: str, password: str, *, build: int | str = 5875, timeout: float = TIMEOUT
+    server: str,
+    account: str,
+    password: str,
+    *,
+    build: int | str = 5875,
+    timeout: float = TIMEOUT,
+    core: str | None = None,
 ) -> list[Realm]:
-    address = _checked(server, account, password, timeout)
-    return (await log_on(address, account, password, get_build(build), timeout)).realms
+    address, game = _checked(server, account, password, timeout), get_build(build)
+    ticket = await log_on(address, account, password, game, timeout, core=get_core(core, game))
+    return ticket.realms
 
 
 @asynccontextmanager
@@ -146,7 +154,9 @@ async def _connected(
     realm: str | None,
     recorder: Recorder | None,
 ) -> AsyncIterator[KeepAlive]:
-    ticket = await log_on(address, account, password, session.build, session.timeout, recorder)
+    ticket = await log_on(
+        address, account, password, session.build, session.timeout, recorder, session.core
+    )
     link = Link(session, recorder)
     try:
         await authenticate(session, link, choose_realm(ticket.realms, realm), account, ticket.key)

@@ -9,6 +9,7 @@ from typing import Any
 
 from wowprobe.client.dial import dial, handshake_slot
 from wowprobe.client.recording import Recorder
+from wowprobe.cores import Core, get_core
 from wowprobe.errors import (
     DeadlineError,
     DisconnectedError,
@@ -65,7 +66,9 @@ async def log_on(
     build: Build,
     timeout: float,
     recorder: Recorder | None = None,
+    core: Core | None = None,
 ) -> Ticket:
+    config = (core or get_core(None, build)).logon_config
     for _ in range(_CHALLENGES):
         async with handshake_slot(address):
             reader, writer = await dial(
@@ -76,7 +79,7 @@ async def log_on(
                 "Check that it is running, and that --server names it.",
             )
             try:
-                talk = _Talk(reader, writer, account, build, timeout, recorder)
+                talk = _Talk(reader, writer, account, build, timeout, recorder, config)
                 challenge = await talk.challenge()
                 if not srp.is_ambiguous(challenge.public):
                     proof = srp.prove(account, password, challenge.salt, challenge.public)
@@ -113,7 +116,9 @@ class _Talk:
         build: Build,
         timeout: float,
         recorder: Recorder | None,
+        config: str,
     ) -> None:
+        self._config = config
         self._reader, self._writer, self._recorder = reader, writer, recorder
         self._account, self._build, self._timeout = account, build, timeout
         self._codec = logon.logon_codec(build)
@@ -163,7 +168,7 @@ class _Talk:
                 raise ProtocolError(
                     "That is a world server. Give --server the logon server's port."
                 )
-            raise logon.refusal(message, reply.result, f"the account {self._account}")
+            raise logon.refusal(message, reply.result, self._config, f"the account {self._account}")
         if message.name != name:
             raise ProtocolError(f"The logon server answered {name} with {message.name}.")
         return reply

@@ -13,6 +13,7 @@ from wowprobe.client.keepalive import KeepAlive
 from wowprobe.client.playback import Recorded, read_recording
 from wowprobe.client.session import Session
 from wowprobe.client.world import World
+from wowprobe.cores import get_core
 from wowprobe.dbc import GameData
 from wowprobe.errors import ProtocolError
 from wowprobe.files import StrPath
@@ -108,7 +109,9 @@ class Replay:
         """What, in a live session, the steps of logging in and out would have read."""
         name = message.name
         if message.layout and name in (logon.CHALLENGE, logon.PROOF) and fields.result:
-            self._events.append(LoginRefused(str(logon.refusal(message.layout, fields.result))))
+            config = get_core(None, self._build).logon_config
+            error = logon.refusal(message.layout, fields.result, config)
+            self._events.append(LoginRefused(str(error)))
         elif name == "SMSG_AUTH_RESPONSE" and fields.result == auth.AUTH_WAIT_QUEUE:
             self._events.append(Queued(fields.queue_position))
         elif name == "SMSG_AUTH_RESPONSE" and fields.result != auth.AUTH_OK:

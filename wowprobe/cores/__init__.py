@@ -104,6 +104,7 @@ def _guess(build: Build) -> Core:
             character_screen=lowest(core.limits.character_screen for core in possible),
             requests=lowest(core.limits.requests for core in possible),
         ),
+        logon_config=" or ".join(sorted({core.logon_config for core in possible})),
         warden=traits.Warden(
             "; ".join(f"with {core.title}, {core.warden.advice}" for core in possible)
         ),

@@ -93,6 +93,8 @@ def describe(build: Build) -> Core:
             unsent_types=frozenset({8}),
         ),
         warden=traits.Warden("set Warden.Enabled = 0 in worldserver.conf"),
+        logon_config="authserver.conf",
+        quests=traits.QuestRules(money_rate="Rate.RewardQuestMoney"),
         content=traits.ContentRules(previous_needs_its_group=True),
         timing=traits.Timing(sight_on_request=True),
         limits=traits.Limits(character_screen=3),

@@ -304,14 +304,18 @@ class Timing:
 
 @dataclass(frozen=True)
 class QuestRules:
+    """How a quest is given and rewards, as far as the tables do not tell."""
+
     accepts_when_shown: bool = True
     """Whether a click on a giver can put a quest in the log."""
-    """How a quest rewards, as far as the tables do not tell."""
-
     adds_top_money: bool = False
     """At the top level, `RewMoneyMaxLevel` is paid on top of the quest's money."""
     spills_by_table_only: bool = False
     """Reputation passes to other factions by `reputation_spillover_template`, and by no DBC."""
+    money_rate: str = "Rate.Drop.Money"
+    xp_rate: str = "Rate.XP.Quest"
+    reputation_rate: str = "Rate.Reputation.Gain"
+    """The settings that multiply a quest's rewards."""
 
 
 @dataclass(frozen=True)
@@ -365,6 +369,8 @@ class Core:
     limits: Limits = field(default=Limits(), repr=False)
     battlegrounds: Battlegrounds | None = field(default=None, repr=False)
     """None if we know of no way in."""
+    logon_config: str = field(default="realmd.conf", repr=False)
+    """The file of its logon server's settings."""
     tried: bool = False
     """Whether this has met a real server of this build. If not, it follows the core's source."""
     is_guess: bool = False

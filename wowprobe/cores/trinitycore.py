@@ -79,6 +79,8 @@ def describe(build: Build) -> Core:
             unsent_types=frozenset({5, 6, 8, 30}),
         ),
         warden=traits.Warden("set Warden.Enabled = 0 in worldserver.conf"),
+        logon_config="authserver.conf",
+        quests=traits.QuestRules(money_rate="Rate.Quest.Money.Reward"),
         content=traits.ContentRules(previous_has_no_substitute=True, previous_needs_its_group=True),
         timing=traits.Timing(sight_on_request=True),
         limits=traits.Limits(character_screen=3, requests=100),

@@ -64,12 +64,13 @@ _REFUSALS = {
 _PASSING = {0x01, 0x02, 0x06, 0x08, 0xFF}
 
 
-def refusal(message: Message, result: int, whom: str = "us") -> LoginRefusedError:
+def refusal(message: Message, result: int, config: str, whom: str = "us") -> LoginRefusedError:
+    """`config` is the file of the logon server's settings."""
     reason = _REFUSALS.get(result, f"it answered with code 0x{result:02X}")
     if message.name == PROOF and result == BAD_VERSION:
         reason = (
             "it checks the game's own files, and wowprobe does not forge that check. On your"
-            " test server, set StrictVersionCheck = 0 in realmd.conf. If it is 0, check --build"
+            f" test server, set StrictVersionCheck = 0 in {config}. If it is 0, check --build"
         )
     return LoginRefusedError(
         f"The logon server refused {whom}: {reason}.", permanent=result not in _PASSING

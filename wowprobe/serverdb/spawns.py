@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from wowprobe.causes import CauseCode
 from wowprobe.position import Position
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb import patrols, presence
@@ -67,7 +68,7 @@ class Template(NamedTuple):
 class Flaw(NamedTuple):
     """A row that a spawn needs, and the tables lack."""
 
-    code: str
+    code: CauseCode
     text: str
 
 
@@ -174,7 +175,7 @@ class _Reader:
                 yield _flaw("no-such-event", f"Its game event, {event},", "game_event")
 
 
-def _flaw(code: str, what: str, table: str) -> Flaw:
+def _flaw(code: CauseCode, what: str, table: str) -> Flaw:
     return Flaw(code, f"{what} is not in `{table}`. Add it there, or delete the spawn.")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from wowprobe.causes import CauseCode
 from wowprobe.protocol.builds import Build
 from wowprobe.serverdb import creatures
 from wowprobe.serverdb.catalog import Catalog, Dataset, Known
@@ -61,7 +62,7 @@ class Offer:
     origin: Origin
 
     @property
-    def flaw(self) -> tuple[str, str] | None:
+    def flaw(self) -> tuple[CauseCode, str] | None:
         """Why every core drops the row: a code, and words."""
         if self.item is None:
             return "no-such-item", "`item_template` has no such item."

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Protocol, TypeVar, cast
 
+from wowprobe.causes import CauseCode
 from wowprobe.config.toml import convert
 from wowprobe.errors import InputError
 from wowprobe.files import StrPath, read_text, write_atomically
@@ -158,7 +159,7 @@ def is_sound(result: Result[Any]) -> bool:
     return result.is_pass or result.cause == "changed"
 
 
-def fail(result: Result[Any], code: str, happened: str, why: str) -> None:
+def fail(result: Result[Any], code: CauseCode, happened: str, why: str) -> None:
     result.status, result.message = "failed", f"{happened} {why}"
     result.causes, result.stages = (Cause(code, 1, why),), ()
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Generic
 
+from wowprobe.causes import CauseCode
 from wowprobe.client.temporary import Access
 from wowprobe.errors import ActionError, ServerError, WowprobeError
 from wowprobe.files import write_atomically
@@ -170,7 +171,7 @@ class Sweep(Generic[C]):
         text = f"Not tried, as the case `{first.case}` did not pass."
         return self._left_out(check, "cannot-try", text)
 
-    def _left_out(self, check: C, code: str, text: str) -> Result[C]:
+    def _left_out(self, check: C, code: CauseCode, text: str) -> Result[C]:
         return replace(self._kind.untried(check, "skipped", code, text), by_chance=True)
 
     async def _try(

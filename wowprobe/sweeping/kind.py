@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic
 
+from wowprobe.causes import CauseCode
 from wowprobe.cores import Core
 from wowprobe.errors import InputError, suggestion
 from wowprobe.files import StrPath
@@ -33,7 +34,7 @@ class Choice:
     before: "Kind[Any] | None" = None
     """With the tables before a change. `ids` are then those that it touches, or removes."""
     server_wide: bool = False
-    """Commands that act on the whole server may be used, if they are undone."""
+    """Commands and scripts that act on the whole server may be used."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ class Kind(ABC, Generic[C]):
         """Whether the result of the subject's first case leaves this one nothing to show."""
         return not first.is_pass
 
-    def untried(self, check: C, status: Status, code: str, message: str) -> Result[C]:
+    def untried(self, check: C, status: Status, code: CauseCode, message: str) -> Result[C]:
         """The result of a check that never got as far as its subject."""
         return Result(check, status, message, (Cause(code, 1, message),))
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
+from wowprobe.causes import CauseCode
 from wowprobe.client.events import jsonable
 from wowprobe.errors import ServerError
 from wowprobe.position import Position
@@ -67,7 +68,7 @@ C = TypeVar("C", bound=Check)
 
 @dataclass(frozen=True)
 class Cause:
-    code: str
+    code: CauseCode
     stage: int
     """The number of the stage that it breaks, for a kind that has stages."""
     text: str

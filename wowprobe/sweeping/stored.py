@@ -35,6 +35,14 @@ class StoredResult(Result[Check]):
 
 
 @dataclass(frozen=True)
+class _Cause:
+    code: str
+    """Another release may have written one that this one lacks."""
+    stage: int
+    text: str
+
+
+@dataclass(frozen=True)
 class _Item:
     kind: str
     id: int
@@ -42,7 +50,7 @@ class _Item:
     name: str
     status: Status
     message: str
-    causes: tuple[Cause, ...] = ()
+    causes: tuple[_Cause, ...] = ()
     stages: tuple[Stage, ...] = ()
     seconds: float = 0.0
     rerun: str = ""
@@ -59,6 +67,7 @@ def _result(item: dict[str, Any], where: str) -> StoredResult:
     read = convert(known, _Item, where)
     fields = {name: getattr(read, name) for name in _Item.__dataclass_fields__}
     file, line = fields.pop("file"), fields.pop("line")
+    fields["causes"] = tuple(Cause(**vars(cause)) for cause in read.causes)
     check = Check(fields.pop("id"), fields.pop("case"))
     return StoredResult(check, **fields, origin=Origin(file, line) if file else None, item=item)
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any, TypeVar
 
+from wowprobe.causes import CauseCode
 from wowprobe.client.bot import Bot
 from wowprobe.client.controls import Controls
 from wowprobe.client.login import character_screen
@@ -38,7 +39,7 @@ class SetupError(WowprobeError):
     """Our preparations failed, which says nothing about the subject of the check."""
 
     def __init__(
-        self, code: str, message: str, *, by_design: bool = False, by_chance: bool = False
+        self, code: CauseCode, message: str, *, by_design: bool = False, by_chance: bool = False
     ) -> None:
         super().__init__(message)
         self.code = code
@@ -48,7 +49,7 @@ class SetupError(WowprobeError):
         """As `Result.by_chance`."""
 
 
-def cannot(why: str, code: str = "cannot-try", *, by_chance: bool = False) -> SetupError:
+def cannot(why: str, code: CauseCode = "cannot-try", *, by_chance: bool = False) -> SetupError:
     """For a skip."""
     return SetupError(code, why, by_design=True, by_chance=by_chance)
 
@@ -163,7 +164,7 @@ class Worker:
             ) from None
 
     @contextmanager
-    def setting_up(self, code: str, *, by_design: bool = False) -> Iterator[None]:
+    def setting_up(self, code: CauseCode, *, by_design: bool = False) -> Iterator[None]:
         """A command that fails in this block raises a SetupError."""
         try:
             yield

@@ -6,6 +6,7 @@ import pytest
 
 from wowprobe.checks.quests.rewards import Judge, Receipt
 from wowprobe.checks.quests.verdicts import FaultError
+from wowprobe.cores import get_core
 from wowprobe.cores.traits import QuestRules
 from wowprobe.protocol.builds import VANILLA
 from wowprobe.serverdb import load_dataset
@@ -91,3 +92,17 @@ def test_at_the_top_level_xp_is_paid_as_money(judge):
     assert at_top.money() == "It paid 110 copper."
     with pytest.raises(SetupError, match="top level"):
         at_top.xp()
+
+
+@pytest.mark.parametrize(
+    ("core", "setting"),
+    [
+        ("vmangos", "Rate.Drop.Money"),
+        ("cmangos", "Rate.Drop.Money"),
+        ("azerothcore", "Rate.RewardQuestMoney"),
+        ("trinitycore", "Rate.Quest.Money.Reward"),
+    ],
+)
+def test_wrong_money_names_the_rate_of_that_core(judge, core, setting):
+    with pytest.raises(FaultError, match=f"its {setting} is 1"):
+        replace(judge(money=100), rules=get_core(core, VANILLA).quests).money()

@@ -77,7 +77,7 @@ def option_faults(
         if menu.id and all(text.wordings is None for text in menu.texts):
             why = "Some cores drop the options of a menu that has no text in `gossip_menu`."
         elif row.has_effects:
-            why += " It also drops an option whose script is not there."
+            why += " A server also drops an option whose script is not there."
         text = f"Menu {menu.id} lacks the option {row}, of {row.origin}. {why}"
         yield Fault("option-missing", text, row.origin)
     for option in window.options:

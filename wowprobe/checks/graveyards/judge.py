@@ -4,8 +4,10 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from wowprobe.causes import CauseCode
 from wowprobe.checks.graveyards.ghost import Trip, find_healer
 from wowprobe.checks.graveyards.rules import SIGHT, Rules
+from wowprobe.checks.npcs import RELOAD
 from wowprobe.cores.traits import Ghosts
 from wowprobe.dbc import GameData
 from wowprobe.errors import IgnoredError
@@ -13,13 +15,11 @@ from wowprobe.serverdb.graveyards import Graveyard
 from wowprobe.serverdb.model import Origin, Team
 from wowprobe.sweeping.worker import SetupError, Worker
 
-_RELOAD = "Has the server loaded these tables?"
-
 
 class Verdict(NamedTuple):
     text: str
     seen: dict[str, Any]
-    cause: str | None = None
+    cause: CauseCode | None = None
     origin: Origin | None = None
     graveyard: Graveyard | None = None
     """The right one, if the ghost came there."""
@@ -51,7 +51,7 @@ class Judge:
             return self._unlinked(ghosts, team, trip, happened, seen)
         link, wanted = right[0].link, right[0].to
         place = f"map {link.place}" if link.is_of_map else self._area(link.place)
-        text = f"{happened} `{link.table}` sends it to {wanted}, by the row for {place}. {_RELOAD}"
+        text = f"{happened} `{link.table}` sends it to {wanted}, by the row for {place}. {RELOAD}"
         return Verdict(text, seen, "wrong-graveyard" if arrived else "not-moved", link.origin)
 
     def _unlinked(
@@ -62,7 +62,7 @@ class Judge:
         for way in (way for ways in lists for way in ways if team in way.link.teams):
             if way.to is None:
                 text = f"Its row of `{way.link.table}` names graveyard {way.link.graveyard}"
-                text = f"{happened} {text}, which does not exist."
+                text = f"{happened} {text}, which does not exist. Add it, or mend the row."
                 return Verdict(text, seen, "no-such-graveyard", way.link.origin)
         text = f"{happened} No row gives {self._area(died.zone)} a graveyard for that side."
         if died.area not in self._peopled() and died.zone not in self._peopled():
@@ -83,7 +83,7 @@ class Judge:
             except IgnoredError as error:
                 text = f"{error} It is creature {found.entry}, at {graveyard}."
                 origin = rows[0].npc.origin if rows else None
-                why = "It may be hostile to the ghost."
+                why = "Check that its faction is friendly to that side."
                 return Verdict(f"{text} {why}", {"a healer": "no use"}, "not-revived", origin)
             return Verdict(f"A spirit healer revives at {graveyard}.", {"a healer": "revives"})
         text, seen = f"A ghost sees no spirit healer at {graveyard}.", {"a healer": "none"}
@@ -95,7 +95,7 @@ class Judge:
         if spawn.depends_on:
             text += f" That depends on {spawn.depends_on}."
             raise SetupError("not-there", text, by_design=True, by_chance=True)
-        why = "The server has not spawned it, or does not show it to ghosts."
+        why = "See the server's start-up log, and check that its flags show it to ghosts."
         return Verdict(f"{text} {why}", seen, "healer-missing", npc.origin)
 
     def _area(self, id: int) -> str:

@@ -6,6 +6,7 @@ This is the prober's own account of what a server does with a trigger. The sandb
 from collections.abc import Iterator
 from dataclasses import replace
 
+from wowprobe.causes import CauseCode
 from wowprobe.checks.portals.doors import door_of, stricter_entrances
 from wowprobe.checks.portals.knowledge import Knowledge
 from wowprobe.checks.portals.model import Expectation, Observation, Probe
@@ -77,7 +78,8 @@ def row_at_fault(probe: Probe, cause: Cause, known: Knowledge) -> Origin | None:
 
 def _not_entered(volume: AreaTrigger, seen: Observation) -> Iterator[Cause]:
     if not volume.is_sphere and min(volume.length, volume.width, volume.height) <= 0:
-        yield Cause("zero-size", GEOMETRY, f"Its volume, a {volume.shape}, has no inside.")
+        text = f"Its volume, a {volume.shape}, has no inside. Give it a size in AreaTrigger.dbc."
+        yield Cause("zero-size", GEOMETRY, text)
     elif seen.other is not None:
         text = (
             f"Trigger {seen.other} covers every way in, and a client sends nothing while it holds"
@@ -85,7 +87,10 @@ def _not_entered(volume: AreaTrigger, seen: Observation) -> Iterator[Cause]:
         )
         yield Cause("shadowed", GEOMETRY, text)
     else:
-        text = f"The server ended the walk {seen.nearest:.1f} yd short of the volume."
+        text = (
+            f"The server ended the walk {seen.nearest:.1f} yd short of the volume. The recording"
+            " shows what moved or killed the bot."
+        )
         yield Cause("walk-cut-short", GEOMETRY, text)
 
 
@@ -126,7 +131,7 @@ def _packet_dropped(
     ):
         text = (
             f"The server has the bot at {known.place(seen.stored)}, outside the volume. It drops"
-            " our movement, as an anti-cheat may."
+            " our movement: read its anti-cheat's log."
         )
         yield Cause("position-stale", PACKET, text)
 
@@ -153,7 +158,7 @@ def _row_missing(
             )
             yield Cause("no-row", PACKET, f"The running server has no {wanted} row for it. {where}")
     elif view is None and not listed:
-        yield Cause("no-row", PACKET, f"The server may have no {wanted} row for it.")
+        yield Cause("no-row", PACKET, f"The server may have no {wanted} row for it. Add one.")
     elif view is None and probe.setup.gm and probe.trigger not in tables.scripts:
         text = (
             f"The running server may lack the {wanted} row that the given tables have, and cannot"
@@ -177,7 +182,7 @@ def _other_outcome(
     holds_gm = "condition" in known.core.portals.gm_is_held_by and probe.expects("teleported")
     meets_conditions = not setup.gm or holds_gm
     if "refused" in expected.outcomes and let_through:
-        text = "A gate that should keep this character out is missing."
+        text = "A gate that should keep this character out is missing. Check the server's row."
         if view and no_level_gate:
             text += f" The running server requires level {view.level}."
         yield Cause("gate-missing", EFFECT, text)
@@ -196,14 +201,18 @@ def _other_outcome(
         text = "The server takes the destination for a raid. Check the map's type."
         yield Cause("raid-gate", EFFECT, text)
     elif seen.outcome == "refused":
-        text = "A gate stands here that should not."
+        text = "A gate stands here that should not. Check the server's row."
         if view and setup.level and view.level > setup.level:
             text += f" The running server requires level {view.level}."
         yield Cause("unexpected-gate", EFFECT, text)
     elif seen.outcome != "silent":
-        yield Cause("other-effect", EFFECT, "Another row or a script is bound to this trigger.")
+        text = "Another row or a script is bound to this trigger. Remove the one that is not meant."
+        yield Cause("other-effect", EFFECT, text)
     elif meets_conditions and "battleground" not in expected.outcomes:
-        text = "A condition with no message may stand here: the server then refuses in silence."
+        text = (
+            "A condition with no message may stand here: the server then refuses in silence."
+            " Check the condition of its row."
+        )
         yield Cause("silent-gate", EFFECT, text)
     elif expected.outcomes == ("quest-credit",):
         text = "Credit needs a living character with the very quest of the row in its log."
@@ -213,7 +222,10 @@ def _other_outcome(
             "wrong-map", EFFECT, "Its row leads into a battleground, which no teleport can."
         )
     else:
-        text = "A script in the server's code may swallow the trigger, or its row was not loaded."
+        text = (
+            "A script in the server's code may swallow the trigger, or its row was not loaded."
+            " Look for the id in its scripts and in the log of its start."
+        )
         yield Cause("swallowed", EFFECT, text)
 
 
@@ -222,7 +234,7 @@ def _other_detail(
 ) -> Iterator[Cause]:
     landed, wanted = seen.landed, expected.landing
     if landed and wanted and landed.distance_to(wanted) > expected.tolerance:
-        code = "wrong-landing" if landed.map == wanted.map else "wrong-map"
+        code: CauseCode = "wrong-landing" if landed.map == wanted.map else "wrong-map"
         yield Cause(code, EFFECT, _whose_landing(probe, landed, seen, known))
     elif expected.message and expected.message.casefold() not in (seen.text or "").casefold():
         text = "The row's message has changed, or another gate refuses first."

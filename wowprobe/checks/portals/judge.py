@@ -2,6 +2,7 @@
 
 import math
 
+from wowprobe.causes import CauseCode
 from wowprobe.checks.portals.attempt import LONGEST_WAIT
 from wowprobe.checks.portals.causes import CHECK, EFFECT, likely_causes, row_at_fault
 from wowprobe.checks.portals.doors import door_of
@@ -192,7 +193,7 @@ def judge(probe: Probe, seen: Observation, volume: AreaTrigger, known: Knowledge
     )
 
 
-def unprepared(probe: Probe, status: Status, code: str, message: str) -> ProbeResult:
+def unprepared(probe: Probe, status: Status, code: CauseCode, message: str) -> ProbeResult:
     """A result for a probe that never got as far as the walk."""
     steps = () if status == "skipped" else stages([], CHECK)
     return ProbeResult(probe, status, message, (Cause(code, CHECK, message),), steps)

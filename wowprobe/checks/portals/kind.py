@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from wowprobe.causes import CauseCode
 from wowprobe.checks.portals import change
 from wowprobe.checks.portals.baseline import PortalBaselines
 from wowprobe.checks.portals.battles import Battles
@@ -65,7 +66,10 @@ class Portals(Kind[Probe]):
             if result and self._known.kind(volume.map) == "battleground":
                 result.by_chance = not self._server_wide
             return result
-        text = f"AreaTrigger.dbc has no trigger {check.trigger}, so no client can send it."
+        text = (
+            f"AreaTrigger.dbc has no trigger {check.trigger}, so no client can send it. Add it to"
+            " the players' DBC, or give the row an id that they have."
+        )
         return self.untried(
             check, "failed" if check.case == ENTER else "skipped", "no-volume", text
         )
@@ -77,7 +81,7 @@ class Portals(Kind[Probe]):
         )
         return not (first.is_pass or check.is_by_hand or (check.setup.quests and was_sent))
 
-    def untried(self, check: Probe, status: Status, code: str, message: str) -> ProbeResult:
+    def untried(self, check: Probe, status: Status, code: CauseCode, message: str) -> ProbeResult:
         return unprepared(check, status, code, message)
 
     async def run(

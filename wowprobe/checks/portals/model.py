@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from wowprobe.causes import CauseCode
 from wowprobe.config.suite import TOLERANCE, Outcome
 from wowprobe.cores import Gate
 from wowprobe.position import Point, Position
@@ -130,7 +131,7 @@ class Landing:
 
     remark: str
     steps: tuple[Point, ...] = ()
-    fault: tuple[str, str] | None = None
+    fault: tuple[CauseCode, str] | None = None
     """Its cause and what is wrong. `remark` then says what to do."""
     floor: Position | None = None
     """The nearest, for a landing that has none."""

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from wowprobe.checks.npcs import RELOAD
 from wowprobe.checks.quests.journey import Journey
 from wowprobe.checks.quests.offers import expect_offer, expect_refusal
 from wowprobe.checks.quests.rewards import Judge
@@ -78,8 +79,7 @@ class Cases:
                     )
                 if quest.is_scripted:
                     raise cannot(f"{text} Its script may have taken that.")
-                why = "The server likely has another row."
-                raise FaultError("not-provided", f"{text} {why}", quest.origin)
+                raise FaultError("not-provided", f"{text} {RELOAD}", quest.origin)
         return f"{self._giver} put {quest} in the log.", {"the quest": "accepted"}
 
     async def _hand_in(self) -> Passed:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from wowprobe.checks.npcs import RELOAD
 from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.checks.visits import visit
 from wowprobe.client.world.objects.kinds import WorldObject
@@ -50,7 +51,7 @@ async def meet(worker: Worker, giver: Giver, *, has_scenes: bool) -> WorldObject
     text = f"{giver} lacks the quest giver flag of its row."
     if has_scenes or giver.npc.is_scripted:
         raise cannot(f"{text} A script may have cleared that.", "not-there", by_chance=True)
-    raise FaultError("no-flag", f"{text} The server may have older tables.", giver.npc.origin)
+    raise FaultError("no-flag", f"{text} {RELOAD}", giver.npc.origin)
 
 
 async def lists(worker: Worker, found: WorldObject, quest: int) -> bool | None:

@@ -1,5 +1,7 @@
 """Judging a giver's answer to a character that qualifies, and to one that does not."""
 
+from wowprobe.causes import CauseCode
+from wowprobe.checks.npcs import RELOAD
 from wowprobe.checks.quests.meeting import Answer
 from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.serverdb.quest_givers import Giver
@@ -7,7 +9,7 @@ from wowprobe.serverdb.quests import Quest
 from wowprobe.sweeping.worker import cannot
 
 
-def expect_offer(answer: Answer, quest: Quest, giver: Giver, who: str, code: str) -> str:
+def expect_offer(answer: Answer, quest: Quest, giver: Giver, who: str, code: CauseCode) -> str:
     """`who` is the character in words, and `code` the cause if it is turned away."""
     if answer.is_listed:
         return f"{giver} offers {quest} to {who}."
@@ -34,7 +36,7 @@ def expect_refusal(answer: Answer, quest: Quest, giver: Giver, who: str, need: s
         raise FaultError(
             "not-withheld",
             f"{quest} needs {need}, but {giver} {'offers' if answer.is_listed else 'gives'} it to"
-            f" {who}. The server likely asks less than the row does.",
+            f" {who}. {RELOAD}",
             quest.origin,
         )
     if not answer.refusal:

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil
 
+from wowprobe.causes import CauseCode
+from wowprobe.checks.npcs import RELOAD
 from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.cores.traits import QuestRules
 from wowprobe.serverdb.quest_rows import MOST_REPUTATION
 from wowprobe.serverdb.quests import Quest, Quests
 from wowprobe.sweeping.worker import cannot
 
-_OTHER_ROW = "The server likely has another row"
 _FULL_REWARD = 5
 """Levels above the quest's, up to which it gives all its XP and reputation."""
 _DIPLOMACY = 0.1
@@ -57,7 +58,7 @@ class Judge:
             raise self._fault("no-such-item", text)
         if got.choices != choices and (got.choices or got.choice not in choices):
             text = f"{quest} should offer a choice of {self._list(choices)}, but offers"
-            raise self._fault("wrong-choices", f"{text} {self._list(got.choices)}. {_OTHER_ROW}.")
+            raise self._fault("wrong-choices", f"{text} {self._list(got.choices)}. {RELOAD}")
         given = Counter(fixed) + Counter({i: n for i, n in choices.items() if i == got.choice})
         for item in sorted({*given, *quest.wanted, *got.items}):
             due, change = given[item] - quest.wanted.get(item, 0), got.items.get(item, 0)
@@ -69,7 +70,7 @@ class Judge:
             )
             if change > due and self._has_script:
                 raise cannot(f"{text} A script or a spell may give that.")
-            raise self._fault("wrong-items", f"{text} {_OTHER_ROW}.")
+            raise self._fault("wrong-items", f"{text} {RELOAD}")
         return f"It gave {self._list(given)}, and took {self._list(quest.wanted)}."
 
     def money(self) -> str:
@@ -84,7 +85,7 @@ class Judge:
             due += rewards.top_money
         if paid != due:
             text = f"{self.quest} should pay {due} copper, but paid {paid}."
-            raise self._fault("wrong-money", f"{text} {_OTHER_ROW}, or a rate that is not 1.")
+            raise self._fault("wrong-money", f"{text} {_rate(self.rules.money_rate)}")
         return f"It paid {paid} copper." if paid >= 0 else f"It cost {-paid} copper."
 
     def xp(self) -> str:
@@ -96,7 +97,7 @@ class Judge:
         due = ceil(quest.rewards.xp * max(1 - 0.2 * self._levels_over, 0.1))
         if abs(got.xp - due) > (1 if self._levels_over else 0):
             text = f"{quest} should give {due} XP at level {got.level}, but gave {got.xp}."
-            raise self._fault("wrong-xp", f"{text} {_OTHER_ROW}, or a rate that is not 1.")
+            raise self._fault("wrong-xp", f"{text} {_rate(self.rules.xp_rate)}")
         return f"It gave {got.xp} XP at level {got.level}."
 
     def reputation(self) -> str:
@@ -125,7 +126,7 @@ class Judge:
                 raise cannot(f"{text} The bot may have reached the limit.")
             if len(gains) > 1 and not self.rules.spills_by_table_only:
                 raise cannot(f"{text} Its other factions may have a share in that.")
-            why = f"{_OTHER_ROW}, or a rate that is not 1."
+            why = _rate(self.rules.reputation_rate)
             if faction not in got.faction_names:
                 why = f"That faction may have no reputation in this build. If it has: {why}"
             raise self._fault("wrong-reputation", f"{text} {why}")
@@ -162,5 +163,9 @@ class Judge:
         names = self.got.faction_names
         return f"{names[id]} ({id})" if id in names else f"faction {id}"
 
-    def _fault(self, code: str, text: str) -> FaultError:
+    def _fault(self, code: CauseCode, text: str) -> FaultError:
         return FaultError(code, text, self.quest.origin)
+
+
+def _rate(setting: str) -> str:
+    return f"Check that the server has loaded this row, and that its {setting} is 1."

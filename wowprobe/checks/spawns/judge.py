@@ -4,6 +4,7 @@ import math
 from itertools import pairwise
 from typing import NamedTuple
 
+from wowprobe.causes import CauseCode
 from wowprobe.checks.npcs import RELOAD
 from wowprobe.checks.spawns.lookouts import level_distance
 from wowprobe.checks.spawns.scout import EXACT, Held, Scout, Seen
@@ -23,7 +24,7 @@ _TURN = 0.02
 
 class Verdict(NamedTuple):
     text: str
-    cause: str | None = None
+    cause: CauseCode | None = None
 
 
 def absent(why: str, *, by_chance: bool = True) -> SetupError:
@@ -98,7 +99,7 @@ class Inquiry:
             text = f"The server has no row {row}, which puts it at {row.position}."
             if row.flaw and row.flaw.code == "no-such-template":
                 return Verdict(f"{text} {row.flaw.text}", row.flaw.code)
-            why = "If so, it dropped the row when it started, and its log says why."
+            why = "If it has these, its start-up log says why it dropped the row."
             return Verdict(f"{text} {RELOAD} {why}", "not-loaded")
         if held.home and held.home.distance_to(row.position) > EXACT:
             text = f"Row {row} puts it at {row.position}, but the server spawns it at {held.home}."

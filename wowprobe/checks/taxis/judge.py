@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from wowprobe.checks.npcs import is_discount
+from wowprobe.causes import CauseCode
+from wowprobe.checks.npcs import RELOAD, is_discount
 from wowprobe.checks.visits import Factions
 from wowprobe.client.world.npcs.taxis import TOO_FAR, FlightMap
 from wowprobe.client.world.objects.kinds import Creature
@@ -12,11 +13,11 @@ from wowprobe.position import Position
 from wowprobe.serverdb.model import Origin
 from wowprobe.sweeping.worker import cannot
 
-_SAME_ROWS = "Does the server have the same rows?"
+_SAME_PATHS = "Give the server the TaxiPath.dbc of --data, and restart it."
 
 
 class Fault(NamedTuple):
-    code: str
+    code: CauseCode
     text: str
     origin: Origin
 
@@ -31,7 +32,7 @@ def map_fault(master: Master, shown: FlightMap, network: Network) -> Fault | Non
         is_beside = other is not None and other.position.distance_to(node.position) <= NEAR
         if node.id not in shown.known and (is_beside or master.is_coded):
             raise cannot(f"{text} The server leaves that out, as it does a node for spells only.")
-        return Fault("wrong-node", f"{text} {_SAME_ROWS}", node.origin)
+        return Fault("wrong-node", f"{text} {RELOAD}", node.origin)
     if not master.routes:
         text = f"No path leads from {node} to a node with a mount for its side."
         return Fault("no-paths", f"{text} Add one, or clear the flag.", node.origin)
@@ -45,7 +46,7 @@ def shut(master: Master, creature: Creature, error: ActionError, factions: Facti
         text = "It lacks the flight master flag that its row gives it."
         if npc.is_scripted:
             raise cannot(f"{text} Its script may have cleared that.")
-        return Fault("no-flag", f"{text} {_SAME_ROWS}", npc.origin)
+        return Fault("no-flag", f"{text} {RELOAD}", npc.origin)
     if master.node is None:
         return _no_node(master, "It shows no map.")
     if not factions.knows(faction):
@@ -75,7 +76,7 @@ def refusal(route: Route, error: ActionError, stood: Position) -> Fault:
     if isinstance(error, RefusedError):
         why = f"The server may lack that path, or a mount at {start} that has a model."
         return Fault("refused", f"{text} {why}", start.origin)
-    return Fault("no-answer", f"{text} Does the server's TaxiPath.dbc have it?", route.path.origin)
+    return Fault("no-answer", f"{text} {_SAME_PATHS}", route.path.origin)
 
 
 def fare_fault(route: Route, paid: int) -> Fault | None:
@@ -83,7 +84,7 @@ def fare_fault(route: Route, paid: int) -> Fault | None:
     if paid == path.fare:
         return None
     text = f"The flight to {route.end} took {paid} copper, but path {path.id} costs {path.fare}."
-    return Fault("wrong-fare", f"{text} Does the server have the same TaxiPath.dbc?", path.origin)
+    return Fault("wrong-fare", f"{text} {_SAME_PATHS}", path.origin)
 
 
 def is_discounted(route: Route, paid: int) -> bool:

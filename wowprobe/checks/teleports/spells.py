@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from wowprobe.causes import CauseCode
 from wowprobe.checks.inputs import Inputs
 from wowprobe.dbc import GameData
 from wowprobe.dbc.layouts import Column, Layout
@@ -36,7 +37,7 @@ class Landing:
     origin: Origin | None = None
     delay: float = 0.0
     is_conditional: bool = False
-    flaw: str | None = None
+    flaw: CauseCode | None = None
     """A cause of failure."""
     doubt: str | None = None
     """Why it may rightly leave our bot where it is."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from wowprobe.causes import CauseCode
 from wowprobe.checks.npcs import RELOAD, Fault
 from wowprobe.client.world.npcs.menus import Lesson
 from wowprobe.serverdb.trainers import Course, Trainer, Trainers
@@ -22,11 +23,12 @@ def why_shut(trainer: Trainer) -> Fault | None:
 
 
 def missing(course: Course, tables: Trainers) -> Fault:
-    code, why = "lesson-missing", RELOAD
+    code: CauseCode = "lesson-missing"
+    why = RELOAD
     if tables.spells and course.spell is None:
         code, why = "no-such-spell", "`spell_template` has no such spell."
     elif course.skill:
-        why += " It also drops a recipe whose product or reagent is not in `item_template`."
+        why += " A server also drops a recipe whose product or reagent is not in `item_template`."
     elif course.spell and not course.spell.teaches:
         why += " Some cores drop a spell that teaches no other, as this one."
     return Fault(code, f"It does not list {course}, of {course.origin}. {why}", course.origin)

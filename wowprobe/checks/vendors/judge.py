@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from wowprobe.causes import CauseCode
 from wowprobe.checks.npcs import RELOAD, Fault, is_discount
 from wowprobe.client.world.npcs.menus import Ware
 from wowprobe.serverdb.vendors import Offer, Vendor
@@ -27,7 +28,7 @@ def list_faults(vendor: Vendor, wares: Sequence[Ware]) -> Iterator[Fault]:
             yield Fault("extra-ware", text)
 
 
-def _why_missing(offer: Offer, listed: int) -> tuple[str, str] | None:
+def _why_missing(offer: Offer, listed: int) -> tuple[CauseCode, str] | None:
     if offer.flaw:
         return offer.flaw
     if offer.is_conditional:

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
+from wowprobe.causes import CauseCode
 from wowprobe.checks.quests.play.plan import CONTINENTS, Way
 from wowprobe.checks.visits import Factions
 from wowprobe.client.world.character.loot import Spoils
@@ -35,7 +36,7 @@ RETURN = 6
 class Miss:
     """What a try showed, should it turn out to have brought nothing."""
 
-    code: str
+    code: CauseCode
     happened: str
     """As in "5 kills of X gave no credit", with `{}` for the number."""
     why: str
