@@ -73,6 +73,11 @@ class Catalog:
     helpers: Mapping[str, frozenset[str] | None] = field(default_factory=dict)
     """Tables that some statement on the above reads, with the columns to keep. None is all."""
 
+    def __post_init__(self) -> None:
+        """A table that one reader needs is no mere detail because another reads it as one."""
+        details = {name: words for name, words in self.details.items() if name not in self.required}
+        object.__setattr__(self, "details", details)
+
     @cached_property
     def optional(self) -> Mapping[str, str]:
         return {**self.details, **BOOKKEEPING}
@@ -132,7 +137,7 @@ def merged(catalogs: Iterable[Catalog]) -> Catalog:
             required[table] = Known(key, integers, floats, texts, usual, wide)
         for table, words in catalog.details.items():
             details[table] = union(details.get(table, ""), words)
-    return Catalog(required, {t: words for t, words in details.items() if t not in required})
+    return Catalog(required, details)
 
 
 @dataclass(frozen=True, eq=False)
