@@ -129,8 +129,18 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles]
 
 
-def test_the_readme_shows_what_the_demo_prints():
+def test_the_manual_shows_what_the_demo_prints():
     shown = next(block.values[0] for block in blocks("text") if "Old well" in block.values[0])
     result = run("demo")
     assert (result.code, result.err, result.out.count(" passed, ")) == (0, "", 1)
     assert " ".join(shown.split()) in " ".join(result.out.split())
+
+
+def test_the_readmes_test_is_one_of_the_examples():
+    shown = next(block.values[0] for block in blocks("py") if block.id.startswith("README"))
+    assert shown in (ROOT / "examples/test_spells.py").read_text("utf-8")
+
+
+def test_the_readme_lists_every_page():
+    linked = re.findall(r"\]\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text("utf-8"))
+    assert set(linked) == {page.name for page in ROOT.glob("docs/*.md")}

@@ -33,7 +33,7 @@ empty, the message is only decoded, for `wowprobe replay`, `bot.messages` and `b
 not counted as used.
 
 The layouts follow the source of vmangos (5875), cmangos (8606), and AzerothCore and TrinityCore \
-(12340). Those that the live tests use have met these servers. Where cores differ on one build, \
+(12340). [Not all](real-servers.md) have met a server. Where cores differ on one build, \
 both forms are read.
 
 This page is generated. After a change, run `python -m tests.support.message_table`.
