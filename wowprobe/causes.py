@@ -36,8 +36,8 @@ CauseCode = Literal[
     "grounded", "never-lands", "no-answer", "no-map", "no-mount", "no-node", "no-paths", "too-far",
     "wrong-fare", "wrong-node",
     # Graveyards
-    "healer-missing", "no-graveyard", "no-healer", "no-such-graveyard", "not-moved", "not-revived",
-    "wrong-graveyard",
+    "healer-missing", "no-area", "no-graveyard", "no-healer", "no-such-graveyard", "not-moved",
+    "not-revived", "wrong-graveyard",
     # Spawns
     "missing", "no-such-event", "no-such-place", "no-such-pool", "no-such-template", "not-removed",
     "out-of-season", "wrong-entry", "wrong-place",

@@ -21,15 +21,36 @@ class Trip(NamedTuple):
     died: Whereabouts
     arrived: Position | None
     """None if the ghost was left at its corpse."""
+    is_lost: bool = False
+    """Whether the server knows no area there. `died` then has that of the instance."""
 
 
 async def die_in(worker: Worker, spots: Spots, area: int) -> Trip:
-    bot, gm, controls = worker.bot, worker.gm, worker.controls
     with worker.setting_up("not-set-up"):
-        if not bot.me.is_alive:
-            await gm.revive()
+        if not worker.bot.me.is_alive:
+            await worker.gm.revive()
         died = await _enter(worker, spots, area)
-        await gm.die()
+    if is_lost := not died.area:
+        died = Whereabouts(died.position, area, area)
+    return Trip(died, await _die(worker), is_lost)
+
+
+async def haunt(worker: Worker, graveyard: Position) -> None:
+    """Be a ghost there, wherever the server would send one."""
+    with worker.setting_up("not-there", by_design=True):
+        if not worker.bot.me.is_alive:
+            await worker.gm.revive()
+        await worker.gm.go(graveyard)
+    await _die(worker)
+    with worker.setting_up("not-there", by_design=True):
+        await worker.gm.go(graveyard)
+
+
+async def _die(worker: Worker) -> Position | None:
+    """Where the ghost is moved to, if it is."""
+    bot, controls = worker.bot, worker.controls
+    with worker.setting_up("not-set-up"):
+        await worker.gm.die()
     placed_at = controls.placed_at
     worker.note_action()
     await bot.death.release()
@@ -37,7 +58,7 @@ async def die_in(worker: Worker, spots: Spots, area: int) -> Trip:
     while controls.placed_at == placed_at and controls.now() < deadline:
         await asyncio.sleep(_POLL)
         await controls.settle()
-    return Trip(died, None if controls.placed_at == placed_at else bot.position)
+    return None if controls.placed_at == placed_at else bot.position
 
 
 async def _enter(worker: Worker, spots: Spots, area: int) -> Whereabouts:
@@ -50,7 +71,7 @@ async def _enter(worker: Worker, spots: Spots, area: int) -> Whereabouts:
             reasons.append(str(error))
             continue
         here = await worker.gm.where()
-        if area == here.area or (spots.is_instance(area) and area == here.zone):
+        if area == here.area or (spots.is_instance(area) and here.zone in (area, 0)):
             return here
         reasons.append(f"For the server, {spot} is in area {here.area}.")
     raise SetupError("not-there", f"The bot cannot get into it. {reasons[0]}", by_design=True)

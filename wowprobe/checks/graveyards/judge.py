@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from wowprobe.causes import CauseCode
 from wowprobe.checks.graveyards.ghost import Trip, find_healer
 from wowprobe.checks.graveyards.rules import SIGHT, Rules
+from wowprobe.checks.graveyards.spots import Spots
 from wowprobe.checks.npcs import RELOAD
 from wowprobe.cores.traits import Ghosts
 from wowprobe.dbc import GameData
 from wowprobe.errors import IgnoredError
 from wowprobe.serverdb.graveyards import Graveyard
 from wowprobe.serverdb.model import Origin, Team
-from wowprobe.sweeping.worker import SetupError, Worker
+from wowprobe.sweeping.worker import SetupError, Worker, cannot
 
 
 class Verdict(NamedTuple):
@@ -27,26 +28,33 @@ class Verdict(NamedTuple):
 
 class Judge:
     def __init__(
-        self, data: GameData, rules: Rules, peopled: Callable[[], Collection[int]]
+        self, data: GameData, rules: Rules, spots: Spots, peopled: Callable[[], Collection[int]]
     ) -> None:
         """`peopled` gives the areas that players surely come to."""
-        self._data, self._rules, self._peopled = data, rules, peopled
+        self._data, self._rules, self._spots, self._peopled = data, rules, spots, peopled
 
     def arrival(self, ghosts: Ghosts, team: Team, trip: Trip) -> Verdict:
-        died, arrived = trip
+        died, arrived = trip.died, trip.arrived
         there = self._rules.at(arrived) if arrived else []
         right = self._rules.right(ghosts, died, team)
         if died.zone in ghosts.zones_in_code:
-            raise _cannot(f"{self._area(died.zone)} chooses its graveyards in code.")
+            raise cannot(f"{self._area(died.zone)} chooses its graveyards in code.")
         by_rows_alone = replace(ghosts, graveyards_in_code=frozenset())
         fit = right + self._rules.right(by_rows_alone, died, team)
         if found := next((way.to for way in fit if way.to in there), None):
             return Verdict(f"Came to {found}.", {"the graveyard": found.id}, graveyard=found)
         if special := [each for each in there if each.id in ghosts.graveyards_in_code]:
-            raise _cannot(f"The ghost came to {special[0]}, which the core hands out in code.")
+            raise cannot(f"The ghost came to {special[0]}, which the core hands out in code.")
         went = f"came to {there[0] if there else arrived}" if arrived else "stayed at its corpse"
         happened = f"A ghost of the {team.title()} that died at {died.position} {went}."
         seen = {"the graveyard": there[0].id if there else None}
+        if arrived and not there and self._rules.are_from_game:
+            why = "The WorldSafeLocs.dbc of --data has no graveyard there. Give the server's."
+            raise cannot(f"{happened} {why}")
+        if right and trip.is_lost:
+            why = f"The server knows no area there, so the rows for {self._area(died.zone)} do not"
+            why += f" apply. Give it the maps and vmaps of map {died.position.map}."
+            return Verdict(f"{happened} {why}", seen, "no-area", right[0].link.origin)
         if not right:
             return self._unlinked(ghosts, team, trip, happened, seen)
         link, wanted = right[0].link, right[0].to
@@ -65,16 +73,16 @@ class Judge:
                 text = f"{happened} {text}, which does not exist. Add it, or mend the row."
                 return Verdict(text, seen, "no-such-graveyard", way.link.origin)
         text = f"{happened} No row gives {self._area(died.zone)} a graveyard for that side."
+        if self._spots.is_hall(died.position.map) and any(lists):
+            raise cannot(f"{text} The other side has one, so the place may be theirs alone.")
         if died.area not in self._peopled() and died.zone not in self._peopled():
-            raise _cannot(f"{text} No creature is spawned here, so players may never come.")
+            raise cannot(f"{text} No creature is spawned here, so players may never come.")
         return Verdict(f"{text} Add one.", seen, "no-graveyard")
 
-    async def healer(self, worker: Worker, arrival: Verdict) -> Verdict:
-        """With the bot at the graveyard that it has come to."""
-        graveyard = arrival.graveyard
-        assert graveyard is not None
+    async def healer(self, worker: Worker, graveyard: Graveyard) -> Verdict:
+        """With the bot there, and dead."""
         if not worker.bot.me.is_ghost:
-            raise _cannot("The server revives those who die here, so they need no spirit healer.")
+            raise cannot("The server revives those who die here, so they need no spirit healer.")
         rows = self._rules.healers(graveyard.position)
         if found := await find_healer(worker, rows):
             worker.note_action()
@@ -102,7 +110,3 @@ class Judge:
         return (
             f"{self._data.areas[id].name} (area {id})" if id in self._data.areas else f"area {id}"
         )
-
-
-def _cannot(why: str) -> SetupError:
-    return SetupError("cannot-try", why, by_design=True)

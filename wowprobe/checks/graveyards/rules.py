@@ -35,6 +35,8 @@ class Healer(NamedTuple):
 class Rules:
     def __init__(self, data: GameData, tables: Graveyards) -> None:
         self._graveyards = tables.by_id or _from_game(data)
+        self.are_from_game = not tables.by_id
+        """Whether the places are those of --data, which need not be the server's."""
         self._ways: defaultdict[tuple[bool, int], list[Way]] = defaultdict(list)
         for link in tables.links:
             way = Way(link, self._graveyards.get(link.graveyard))
@@ -52,15 +54,20 @@ class Rules:
     def right(self, ghosts: Ghosts, died: Whereabouts, team: Team) -> list[Way]:
         """The nearest on the ghost's map, and any as near. With none on that map, all."""
         here = died.position
-        for ways in self.ways(ghosts, here.map, died.zone, died.area):
-            yards = [
-                (here.distance_to(way.to.position), way)
+        ways = self.open_to(team, ghosts, here.map, died.zone, died.area)
+        yards = [(here.distance_to(way.to.position), way) for way in ways if way.to]
+        least = min((far for far, _ in yards), default=0.0)
+        return [way for far, way in yards if far <= least + _TIE]
+
+    def open_to(self, team: Team, ghosts: Ghosts, map: int, zone: int, area: int) -> list[Way]:
+        """Those of which the core takes the nearest."""
+        for ways in self.ways(ghosts, map, zone, area):
+            if found := [
+                way
                 for way in ways
                 if way.to and team in way.link.teams and way.to.id not in ghosts.graveyards_in_code
-            ]
-            if yards:
-                least = min(far for far, _ in yards)
-                return [way for far, way in yards if far <= least + _TIE]
+            ]:
+                return found
         return []
 
     def at(self, place: Position) -> list[Graveyard]:

@@ -26,7 +26,17 @@ class Spots:
         self._outside = {
             area: _central(squares) for area, squares in self._squares(open_maps).items()
         }
-        doors = {at.map: at for at in landings if kinds.get(at.map) in ("dungeon", "raid")}
+        self._halls = {
+            row["id"]
+            for row in data.table("Map") or ()
+            if row["zone"] and kinds.get(row["id"]) == "world"
+            if not any(self._terrain.tiles(row["id"]))
+        }
+        doors = {
+            at.map: at
+            for at in landings
+            if kinds.get(at.map) in ("dungeon", "raid") or at.map in self._halls
+        }
         self._inside = {
             zone: doors[map]
             for zone, map in _zones(data, has_rows).items()
@@ -39,6 +49,10 @@ class Spots:
 
     def is_instance(self, area: int) -> bool:
         return area in self._inside
+
+    def is_hall(self, map: int) -> bool:
+        """A map of one zone and no terrain that is no dungeon, such as the Hall of Legends."""
+        return map in self._halls
 
     def of(self, area: int) -> Iterator[Position]:
         """The best first. A building may give one to another area."""
@@ -65,13 +79,14 @@ class Spots:
 
 
 def _zones(data: GameData, has_rows: Callable[[int], bool]) -> dict[int, int]:
-    """The map of each zone that may be an instance's. Map.dbc names only some.
+    """The map of each zone that may be an instance's. Map.dbc names only some, and some twice.
 
     Of a map's zones, those without rows are leftovers if another has some.
     """
-    named = {row["zone"]: row["id"] for row in data.table("Map") or ()}
+    pairs = [(row["zone"], row["id"]) for row in data.table("Map") or ()]
+    named = dict(pairs)
     roots = {area.id: area.map for area in data.areas.values() if not area.parent}
-    maps = {id: named.get(id, map) for id, map in roots.items()}
+    maps = {id: map if (id, map) in pairs else named.get(id, map) for id, map in roots.items()}
     served = {map for id, map in maps.items() if has_rows(id)}
     return {id: map for id, map in maps.items() if has_rows(id) or map not in served}
 
