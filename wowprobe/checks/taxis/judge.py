@@ -1,25 +1,15 @@
 """What a flight master did, against its rows."""
 
-from typing import NamedTuple
-
-from wowprobe.causes import CauseCode
-from wowprobe.checks.npcs import RELOAD, is_discount
+from wowprobe.checks.npcs import RELOAD, Fault, is_discount
 from wowprobe.checks.visits import Factions
 from wowprobe.client.world.npcs.taxis import TOO_FAR, FlightMap
 from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.errors import ActionError, RefusedError
 from wowprobe.linting.content.network import NEAR, Master, Network, Route
 from wowprobe.position import Position
-from wowprobe.serverdb.model import Origin
 from wowprobe.sweeping.worker import cannot
 
 _SAME_PATHS = "Give the server the TaxiPath.dbc of --data, and restart it."
-
-
-class Fault(NamedTuple):
-    code: CauseCode
-    text: str
-    origin: Origin
 
 
 def map_fault(master: Master, shown: FlightMap, network: Network) -> Fault | None:

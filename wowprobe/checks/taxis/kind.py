@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from wowprobe.checks.inputs import Inputs
+from wowprobe.checks.npcs import Fault
 from wowprobe.checks.taxis import judge
-from wowprobe.checks.taxis.judge import Fault
 from wowprobe.checks.taxis.passenger import Passenger
 from wowprobe.checks.visits import Factions, why_unvisitable
 from wowprobe.cores import get_core
