@@ -37,8 +37,8 @@ class Factions(Sides):
         faction = self.faction(template)
         if faction and faction not in self._has_reputation:
             await worker.gm.flush()
-            try:
-                await worker.gm.set_reputation(faction, 0)
+            try:  # the public call, as only that reads the server's answer
+                await worker.bot.gm.set_reputation(faction, 0)
                 self._has_reputation[faction] = True
             except ActionError:
                 self._has_reputation[faction] = False
@@ -77,7 +77,7 @@ async def _go(worker: Worker, npc: Npc, spawn: Spawn) -> Creature | None:
     controls, lead = worker.controls, 0.0
     await worker.gm.go(spawn.position)
     if not _nearest(worker, npc):
-        await worker.bot.barrier()
+        await controls.look_around()
     for _ in range(_MOST_JUMPS):  # it may wander or patrol
         found = _nearest(worker, npc)
         if found and found.distance < REACH - 1:

@@ -154,3 +154,7 @@ class Controls:
     async def settle(self) -> None:
         """As `Bot.barrier`, with no wait for the objects around."""
         await self._world.barrier.settle(sight=False)
+
+    async def look_around(self) -> None:
+        """After a teleport that has settled, wait for the objects around."""
+        await self._world.barrier.look_around()

@@ -6,6 +6,7 @@ from tests.checks.vendors.test_vendors import PASS, SCHEMAS, WORLD, sweep, verdi
 from tests.support.staging import intercept
 from wowprobe import Ware
 from wowprobe.checks.vendors import judge
+from wowprobe.sandbox import dispatch
 from wowprobe.serverdb.model import Origin
 from wowprobe.serverdb.vendors import Item, Offer, Vendor
 
@@ -49,3 +50,23 @@ async def test_a_purchase_that_fails_once_is_tried_again(realm, tables, monkeypa
 async def test_a_vendor_that_shuns_one_side_is_tried_with_the_other(realm, tables, monkeypatch):
     intercept(monkeypatch, "CMSG_LIST_INVENTORY", lambda p, _, usual: p.team == "horde" and usual())
     assert verdicts(await sweep(realm, tables)) == [PASS] * 3
+
+
+async def test_a_purchase_is_thrown_away_before_the_next(realm, tables, monkeypatch):
+    """Also if the server has dropped the first request for that."""
+    asked, lost = [], [True]
+
+    def buy(player, fields, usual):
+        asked.append("buy")
+        usual()
+        player.character.money -= len(asked) == 1  # a wrong charge, so that it buys again
+
+    def destroy(player, name, fields):
+        if not (lost and lost.pop()):
+            asked.append("destroy")
+            player.character.add_items(90001, -5)
+
+    intercept(monkeypatch, "CMSG_BUY_ITEM", buy)
+    monkeypatch.setitem(dispatch.HANDLERS, "CMSG_DESTROYITEM", destroy)
+    await sweep(realm, tables)
+    assert asked[:3] == ["buy", "destroy", "buy"]

@@ -15,6 +15,29 @@ from wowprobe.sweeping.model import Result
 from wowprobe.sweeping.worker import Worker, cannot
 
 
+class _Purchases:
+    """Keeps a character's bags empty. The next journey covers the wait for that."""
+
+    def __init__(self, worker: Worker) -> None:
+        self._worker, self._bot, self._entry = worker, worker.bot, 0
+
+    def throw_away(self, entry: int) -> None:
+        self._entry, inventory = entry, self._bot.inventory
+        for bag, slot in [inventory.place_of(item) for item in inventory if item.entry == entry]:
+            self._bot.send("CMSG_DESTROYITEM", bag=bag, slot=slot, count=0)
+
+    async def check_gone(self) -> None:
+        """A server drops a request that meets a change of map."""
+        inventory = self._bot.inventory
+        if inventory.count(self._entry):
+            await self._worker.controls.settle()
+        try:
+            while inventory.count(self._entry):
+                await inventory.destroy(self._entry)
+        except ActionError:
+            self._worker.used_up = True
+
+
 class VendorKind(NpcKind[Vendor, tuple[Ware, ...]]):
     name, noun, role, cases = "vendors", "vendor", "vendor", ("list", "prices", "buy")
 
@@ -69,6 +92,8 @@ class VendorKind(NpcKind[Vendor, tuple[Ware, ...]]):
         bot = worker.bot
         if bot.me.money < ware.price:
             await worker.gm.add_money(max(ware.price, 1_000_000))
+        bought = worker.kept(_Purchases)
+        await bought.check_gone()
         creature = await visit(worker, vendor.npc)
         money, had = bot.me.money, bot.inventory.count(ware.entry)
         worker.note_action()
@@ -77,11 +102,7 @@ class VendorKind(NpcKind[Vendor, tuple[Ware, ...]]):
         except ActionError as error:
             return Fault("not-sold", str(error))
         paid, got = money - bot.me.money, bot.inventory.count(ware.entry) - had
-        try:
-            while bot.inventory.count(ware.entry):
-                await bot.inventory.destroy(ware.entry)
-        except ActionError:
-            worker.used_up = True
+        bought.throw_away(ware.entry)
         if (paid, got) == (ware.price, ware.count):
             return None
         return Fault(

@@ -67,15 +67,19 @@ class Barrier(Subject):
         With `sight`, so have the objects around the place that the bot was teleported to.
         `answered` says that the latest request has had its answer, which serves as a first marker.
         """
-        body, timing = self._world.body, self._session.core.timing
-        # One tick's changes may be several messages, so a marker follows the echo.
-        last = partial(self._mark, [_WORLD if timing.several_queues else _MAP])
+        timing, last = self._session.core.timing, self._mark_last
         first: list[_Step] = [self._mark_all, last] if timing.several_queues else []
         await self._until_calm([*first, self._echo, last], skip=1 if answered and first else 0)
-        if sight and (teleports := body.teleports) != self._teleports_seen:
+        if sight:
+            await self.look_around()
+
+    async def look_around(self) -> None:
+        """What `sight` adds to a `settle`, for one that has gone without."""
+        timing = self._session.core.timing
+        if (teleports := self._world.body.teleports) != self._teleports_seen:
             if timing.sight_on_request:
                 self._session.send("CMSG_FAR_SIGHT")
-            await self._take([*[self._echo] * timing.updates_until_sight, last])
+            await self._take([*[self._echo] * timing.updates_until_sight, self._mark_last])
             self._teleports_seen = teleports
 
     async def settle_within(self, seconds: float | None) -> None:
@@ -182,6 +186,10 @@ class Barrier(Subject):
         if timing.movement_queue_lags and self._world.body.moves != self._moves_read:
             markers.append(_MOVEMENT)
         self._mark(markers, then)
+
+    def _mark_last(self, then: Then) -> None:
+        """One tick's changes may be several messages, so a marker follows the echo."""
+        self._mark([_WORLD if self._session.core.timing.several_queues else _MAP], then)
 
     def _mark(self, markers: Sequence[str], then: Then) -> None:
         session, unanswered = self._session, set(markers)
