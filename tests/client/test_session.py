@@ -224,7 +224,7 @@ async def test_a_recording_has_the_usual_layout_and_no_secret(realm, tmp_path, m
     about, *lines = map(json.loads, text.splitlines())
     assert (about["format"], about["build"]) == (1, realm.build.number)
     keys = ["t_ms", "conn", "dir", "opcode", "name", "wire_header_hex", "body_hex"]
-    assert all(list(line) == keys for line in lines)
+    assert all(list(line) in (keys, [*keys, "actions"]) for line in lines)
     assert lines[-1]["name"] == "SMSG_LOGOUT_COMPLETE"
     assert lines[-1]["wire_header_hex"] == "00024d00"
     proof = proofs[-1]

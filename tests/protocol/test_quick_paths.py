@@ -93,7 +93,7 @@ def test_any_body_decodes_or_is_a_protocol_error(build, body):
             assert message.decode(body) is not None
 
 
-@pytest.mark.parametrize(("stated", "error"), [(2**31, "past the limit"), (10, "that it states")])
+@pytest.mark.parametrize(("stated", "error"), [(2**23, "past the limit"), (10, "that it states")])
 def test_a_compressed_update_cannot_inflate_without_bound(stated, error):
     body = struct.pack("<I", stated) + zlib.compress(bytes(2**23))
     with pytest.raises(ProtocolError, match=error):

@@ -18,7 +18,9 @@ _REQUIRED = {
     **menus.REQUIRED,
     "npc_gossip": Known("npc_guid", "textid"),
     "smart_scripts": Known(
-        "entryorguid source_type id link", "event_type event_param1 event_param2", wide=True
+        "entryorguid source_type id link",
+        "event_type event_param1 event_param2 action_type target_type target_param1",
+        wide=True,
     ),
 }
 _DETAILS = {**creatures.VISIT_DETAILS, "conditions": "sourcetypeorreferenceid"}
