@@ -72,3 +72,14 @@ async def test_the_version_check_is_blamed_on_the_file_of_the_users_core(realm, 
     *_, last = [check async for check in examine(access, ["gm"], knowledge(realm), 0)]
     file = "realmd.conf" if core == "vmangos" else "authserver.conf"
     assert f"StrictVersionCheck = 0 in {file}. " in last.message
+
+
+async def test_a_warden_that_starts_in_the_world_is_one_failed_check_and_no_error(
+    realm, monkeypatch
+):
+    def start_warden(player, name, request):
+        player.connection.send("SMSG_WARDEN_DATA", data=bytes(17))
+
+    monkeypatch.setitem(dispatch.HANDLERS, "CMSG_MESSAGECHAT", start_warden)
+    last = (await checks(realm))[-1]
+    assert (last.name, last.status) == ("warden", "failed")

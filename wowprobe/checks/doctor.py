@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal, TypeVar
@@ -45,7 +45,7 @@ async def examine(
     step: Step = "logon"
     worker.use_core(known.core)
     async with AsyncExitStack() as stack:
-        stack.push_async_callback(worker.log_out)
+        stack.push_async_callback(_leave, worker)
         try:
             for account in accounts:
                 realms = await _patiently(partial(_realms, access, account, known), deadline)
@@ -76,6 +76,11 @@ async def examine(
         except ServerError as error:
             name: Step = "warden" if isinstance(error, WardenError) else step
             yield Check(name, "failed", str(error), by_server=True)
+
+
+async def _leave(worker: Worker) -> None:
+    with suppress(WardenError):  # a session raises it again as it ends, and its check has said it
+        await worker.log_out()
 
 
 async def _realms(access: Access, account: str, known: Knowledge) -> list[Realm]:
