@@ -35,6 +35,7 @@ DETAILS = {
 }
 VISIT_DETAILS = {**DETAILS, **scenes.DETAILS}
 """For those that a bot is to deal with."""
+_PLAIN_AI = ("EventAI", "GuardAI", "GuardEventAI")
 _DISABLED = 0x2
 """Of vmangos's `spawn_flags`."""
 
@@ -61,6 +62,13 @@ class Npc:
     spawns: tuple[Spawn, ...]
     """Those that are always there come first."""
     origin: Origin
+    has_plain_ai: bool = False
+    """Its only script is an AI that speaks and fights, as a guard's does."""
+
+    @property
+    def may_change(self) -> bool:
+        """Whether a script may have given it other NPC flags, or another menu."""
+        return self.is_scripted and not self.has_plain_ai
 
     @property
     def position(self) -> Position | None:
@@ -92,18 +100,21 @@ def npcs_with_role(
     spawned = spawns_by_entry(
         store, patch, lambda entry, own: bool((own or flags.get(entry, 0)) & flag)
     )
-    cast = scenes.cast_of_scenes(store)
+    cast, restless = scenes.cast_of_scenes(store), scenes.with_restless_ai(store)
     for entry, row in rows.items():
         if (spawns := spawned[entry]) or flags[entry] & flag:
             spawns.sort(key=lambda spawn: (spawn.depends_on is not None, spawn.position.map))
-            is_cast = entry in cast.entries or any(s.guid in cast.guids for s in spawns)
+            guids = [spawn.guid for spawn in spawns]
+            is_cast, ai, code = cast.has(entry, guids), row.text("ai_name"), row.text("script_name")
+            is_plain = restless is not None and ai in _PLAIN_AI and not restless.has(entry, guids)
             found[entry] = Npc(
                 entry,
                 row.text("name"),
                 row.integer("faction", 0) or row.integer("factionalliance", 0),
-                is_cast or bool(row.text("ai_name") or row.text("script_name")),
+                is_cast or bool(ai or code),
                 tuple(spawns),
                 row.origin,
+                is_plain and not (is_cast or code),
             )
     return found
 

@@ -121,6 +121,22 @@ async def test_another_text_fails_unless_a_script_may_explain_it(sweep, clicks, 
 
 
 @pytest.mark.parametrize(
+    ("who", "command", "verdict"),
+    [(90010, 0, ("failed", "wrong-text")), (90010, 84, SKIP), (-1, 39, SKIP)],
+    ids=["speaks", "sets a menu", "starts a script, by guid"],
+)
+async def test_an_ai_that_only_speaks_and_fights_explains_no_other_text(
+    sweep, who, command, verdict
+):
+    change = f"""UPDATE creature_template SET gossip_menu_id = 2, ai_name = 'EventAI';
+        CREATE TABLE creature_ai_events (creature_id INT, action1_script INT, action2_script INT);
+        CREATE TABLE creature_ai_scripts (id INT, command INT);
+        INSERT INTO creature_ai_events VALUES ({who}, 1, 2), (7, 3, 0);
+        INSERT INTO creature_ai_scripts VALUES (1, 15), (2, {command}), (3, 84);"""
+    assert verdicts(await sweep(MANGOS + change))[0] == verdict
+
+
+@pytest.mark.parametrize(
     ("change", "verdict"),
     [
         ("", ("failed", "no-such-menu")),

@@ -72,7 +72,7 @@ class GossipKind(NpcKind[Talker, Menu]):
             raise cannot(f"It opens its {window.kind} window at once, with no gossip before it.")
         menu = talker.menus[0]
         faults = list(judge.text_faults(menu, window, talker.npc.origin))
-        if talker.npc.is_scripted and (wrong := [f for f in faults if f.code == "wrong-text"]):
+        if talker.npc.may_change and (wrong := [f for f in faults if f.code == "wrong-text"]):
             raise cannot(f"Its script may have given it another menu. {wrong[0].text}")
         _excuse_code(talker, faults)
         if not faults and menu.id and not judge.shown_text(menu, window):

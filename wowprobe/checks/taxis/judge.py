@@ -34,7 +34,7 @@ def shut(master: Master, creature: Creature, error: ActionError, factions: Facti
     npc, faction = master.npc, creature.faction
     if "flight master" not in creature.roles:
         text = "It lacks the flight master flag that its row gives it."
-        if npc.is_scripted:
+        if npc.may_change:
             raise cannot(f"{text} Its script may have cleared that.")
         return Fault("no-flag", f"{text} {RELOAD}", npc.origin)
     if master.node is None:
