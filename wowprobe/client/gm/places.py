@@ -71,7 +71,7 @@ class Places(Console):
         if self._bot.position.distance_to(to) > _CLOSE:
             raise IgnoredError(
                 f"`{go}` left the bot at {self._bot.position}. No GM command leads into a"
-                " battleground, nor into a map that the server lacks."
+                " battleground, nor into a map that the server or the account's expansion lacks."
             )
 
     def _face(self, to: Position) -> None:
