@@ -1,5 +1,5 @@
 name: wowprobe lint
-description: Says what a pull request's SQL changes for players, and which portals it breaks.
+description: Says what a pull request's SQL changes for players, and what it breaks.
 
 inputs:
   tables:

@@ -95,6 +95,14 @@ def test_the_code_gives_no_cause_that_is_not_listed():
     assert given - {None} <= CAUSES
 
 
+def test_no_word_that_looks_like_a_cause_is_unknown_to_the_manual():
+    """This finds one that reaches a result by way of a variable or a table."""
+    manual = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
+    texts = {text for tree in sources().values() for text in texts_in(tree)}
+    words = {text for text in texts if re.fullmatch(r"[a-z]+(-[a-z]+)+", str(text))}
+    assert {word for word in words if f"`{word}" not in manual} <= {"raid-only"}  # a refusal
+
+
 def test_no_type_check_is_waived_where_causes_are_made():
     for path in sources():
         waived = re.search(r"cast\(\W?CauseCode|ignore\[(arg-type|assignment)", path.read_text())
