@@ -50,7 +50,7 @@ def run_pytest(folder, script, *options):
 def test_the_fixtures_use_the_sandbox_and_a_failure_explains_itself(tmp_path):
     out = run_pytest(tmp_path, SCRIPT)
     assert "3 failed, 3 passed, 2 skipped" in out
-    assert "expect() checked nothing, as it was not awaited" in out
+    assert "An assertion checked nothing, as it lacks its `await`" in out
     kept = {path.parent.name.partition("-")[0]: path for path in tmp_path.rglob("*.jsonl")}
     assert sorted(kept) == ["test_broken", "test_forgetful", "test_unmet"]
     assert f"wowprobe replay {kept['test_unmet']} --html" in out

@@ -167,8 +167,9 @@ async def _wow_testbed(
         await _heed_markers(request.node, testbed)
         yield testbed
     has_failed = _KEEP_TRACES not in request.node.stash
-    if not has_failed and (lines := ", ".join(testbed.never_awaited())):
-        pytest.fail(f"expect() checked nothing, as it was not awaited: {lines}", pytrace=False)
+    if not has_failed and (lines := ", ".join(testbed.never_run())):
+        text = f"An assertion checked nothing, as it lacks its `await` or `async with`: {lines}"
+        pytest.fail(text, pytrace=False)
 
 
 def _recordings(config: pytest.Config) -> Path:

@@ -5,6 +5,7 @@ import pytest
 import wowprobe
 from tests.support.realm import join
 from wowprobe import ExpectationError, InputError, expect
+from wowprobe.client.pending import never_run
 
 
 async def later(seconds, action):
@@ -87,6 +88,32 @@ async def test_a_broken_or_async_test_shows_nothing(gm):
         await expect(gm).to_satisfy(gm.me.is_alive, "live")
     with pytest.raises(InputError, match="level"):
         await expect(gm).to_have(levle=1)
+
+
+@pytest.mark.parametrize("method", ["expect", "expect_no"])
+async def test_an_event_is_not_judged_by_an_async_test(gm, method):
+    async def never(line):
+        return False
+
+    with pytest.raises(InputError, match="cannot be async"):
+        async with getattr(gm, method)(wowprobe.Heard, where=never):
+            await gm.say("Hello")
+
+
+async def test_a_quest_is_not_absent_for_being_given_in_another_form(gm):
+    with pytest.raises(InputError, match="A quest is a whole number"):
+        await expect(gm).not_to_have_quest("783")
+
+
+async def test_each_assertion_that_is_written_and_never_run_is_known_by_its_line(gm):
+    async with gm.expect(wowprobe.Heard), gm.expect_no(wowprobe.Died):
+        await gm.say("Hello")
+    await expect(gm).to_be_alive()
+    assert never_run(gm._session) == []
+    gm.expect(wowprobe.Died)
+    gm.expect_no(wowprobe.Heard)
+    expect(gm).to_gain("money")
+    assert [line.rpartition(":")[0] for line in never_run(gm._session)] == [__file__] * 3
 
 
 async def test_nothing_is_absent_from_a_session_that_has_ended(gm):

@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 from wowprobe.checks.inputs import Inputs
 from wowprobe.checks.run import Options, Run, kind_name
 from wowprobe.checks.traces import Trace
-from wowprobe.client.assertions.state import never_awaited
 from wowprobe.client.bot import Bot
 from wowprobe.client.controls import Controls
+from wowprobe.client.pending import never_run
 from wowprobe.client.route_tables import RouteTables
 from wowprobe.client.temporary import NO_DATA, Access, logged_in_again, temporary_bot
 from wowprobe.config.allow import KnownFault
@@ -104,8 +104,8 @@ class Testbed:
                     known[key] = await Controls(bot).server_has(key)
         return [key for key in templates if not known[key]]
 
-    def never_awaited(self) -> list[str]:
-        return [line for bot in self._bots for line in never_awaited(bot)]
+    def never_run(self) -> list[str]:
+        return [line for bot in self._bots for line in never_run(bot._session)]
 
     def keep_traces(self, data: str | None = None) -> list[str]:
         """After a failure. Writes each bot's recording, and returns what to print."""

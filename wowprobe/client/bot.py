@@ -13,6 +13,7 @@ from wowprobe.client.characters import CharacterScreen
 from wowprobe.client.events import Event, LoggedOut
 from wowprobe.client.gm import Gm
 from wowprobe.client.keepalive import KeepAlive
+from wowprobe.client.pending import written
 from wowprobe.client.requests import Requests, always
 from wowprobe.client.session import RawMessage
 from wowprobe.client.stream import Expectation, Feed, Stop
@@ -223,14 +224,15 @@ class Bot:
     ) -> Expectation[E]:
         """`async with` this around an action. Leaving the block waits for such an event."""
         _check_kinds(kinds)
-        return Expectation(self._session, kinds, where, timeout)
+        return Expectation(self._session, kinds, where, timeout, written(self._session))
 
     def expect_no(
         self, *kinds: type[E], where: Callable[[E], object] | None = None, seconds: float = 1.0
     ) -> AbstractAsyncContextManager[None]:
         """`async with` this: no such event comes during the block, nor for `seconds` after it."""
         _check_kinds(kinds)
-        return absence(self._world, kinds, where, check_seconds(seconds, "seconds"))
+        check_seconds(seconds, "seconds")
+        return absence(self._world, kinds, where, seconds, written(self._session))
 
     @overload
     def events(self, *, timeout: float = ...) -> Feed[Event]: ...

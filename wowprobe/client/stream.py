@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from wowprobe.client.action_log import script_line
 from wowprobe.client.events import Event, LoggedOut, in_short
+from wowprobe.client.pending import at_once, begun
 from wowprobe.log import log
 
 if TYPE_CHECKING:
@@ -77,11 +78,14 @@ class Expectation(Generic[T]):
         kinds: tuple[type[T], ...],
         where: Callable[[T], object] | None,
         timeout: float | None,
+        line: str = "",
     ) -> None:
+        self._line = line
         self._session, self._kinds, self._where, self._timeout = session, kinds, where, timeout
         self._others: deque[str] = deque(maxlen=5)
 
     async def __aenter__(self) -> Self:
+        begun(self._session, self._line)
         self._came: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         bases = {Event if issubclass(kind, Event) else kind for kind in self._kinds}
         self._stops = [self._session.listeners.add(base, self._offer) for base in bases]
@@ -109,7 +113,9 @@ class Expectation(Generic[T]):
         if self._came.done():
             return
         try:
-            if isinstance(item, self._kinds) and (self._where is None or self._where(item)):
+            if isinstance(item, self._kinds) and (
+                self._where is None or at_once(self._where(item))
+            ):
                 self._came.set_result(item)
             else:
                 self._others.append(in_short(item) if isinstance(item, Event) else repr(item))

@@ -1,18 +1,17 @@
 """`expect`: that a bot, or something in its sight, comes to be in some state, or stays in it."""
 
 import math
-import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager
 from operator import attrgetter
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
 
-from wowprobe.client.assertions.watch import Watch, at_once, check_seconds, logged
+from wowprobe.client.assertions.watch import Watch, check_seconds, logged
 from wowprobe.client.bot import Bot
+from wowprobe.client.gm.console import check_number
 from wowprobe.client.gm.places import position_of
-from wowprobe.client.session import Session
+from wowprobe.client.pending import at_once, begun, written
 from wowprobe.client.world.character.me import Me
 from wowprobe.client.world.character.spellbook import SpellLike
 from wowprobe.client.world.objects.kinds import Unit, WorldObject
@@ -28,9 +27,6 @@ Look = Callable[[Any], tuple[object, str]]
 
 _ROUNDING = 0.001
 """Speeds and chances come as floats of 32 bits."""
-
-_unused: WeakKeyDictionary[Session, dict[str, None]] = WeakKeyDictionary()
-"""Where `expect` was called with nothing awaited since."""
 
 
 def __tracebackhide__(failure: Any) -> bool:
@@ -48,33 +44,26 @@ def expect(
 
     With `throughout`, it has to be so at once, and to stay so for that many seconds.
     """
-    caller = sys._getframe(1)
-    return Expect(subject, timeout, throughout, f"{caller.f_code.co_filename}:{caller.f_lineno}")
-
-
-def never_awaited(bot: Bot) -> list[str]:
-    """The lines whose assertion has checked nothing."""
-    return list(_unused.pop(bot._session, ()))
+    subject = subject.me if isinstance(subject, Bot) else subject
+    if not isinstance(subject, Me | WorldObject):
+        raise InputError(f"expect() takes a bot, or an object that one sees, not {subject!r}.")
+    if timeout is not None and throughout is not None:
+        raise InputError("Give timeout or throughout, not both.")
+    session = subject._world.session
+    timeout = session.timeout if timeout is None else check_seconds(timeout, "timeout")
+    throughout = None if throughout is None else check_seconds(throughout, "throughout")
+    return Expect(subject, timeout, throughout, written(session))
 
 
 class Expect:
     """Each assertion first waits until the state shows all that the server has done so far."""
 
     def __init__(
-        self, subject: object, timeout: float | None, throughout: float | None, line: str
+        self, subject: Me | WorldObject, timeout: float, throughout: float | None, line: str
     ) -> None:
-        subject = subject.me if isinstance(subject, Bot) else subject
-        if not isinstance(subject, Me | WorldObject):
-            raise InputError(f"expect() takes a bot, or an object that one sees, not {subject!r}.")
-        if timeout is not None and throughout is not None:
-            raise InputError("Give timeout or throughout, not both.")
         self._subject, self._line = subject, line
         self._world: World = subject._world
-        self._timeout = self._world.session.timeout
-        if timeout is not None:
-            self._timeout = check_seconds(timeout, "timeout")
-        self._throughout = None if throughout is None else check_seconds(throughout, "throughout")
-        _unused.setdefault(self._world.session, {})[line] = None
+        self._timeout, self._throughout = timeout, throughout
 
     async def to_have(self, **values: Any) -> None:
         """Any attributes, each with a value or a test of it: `level=10, xp=lambda xp: xp > 0`."""
@@ -168,6 +157,7 @@ class Expect:
         self, quest: int, *, complete: bool | None = None, failed: bool | None = None
     ) -> None:
         quests = self._own("quests").quests
+        check_number(quest, "A quest")
 
         def look(me: Me) -> tuple[bool, str]:
             if (line := quests.log.get(quest)) is None:
@@ -180,6 +170,7 @@ class Expect:
 
     async def not_to_have_quest(self, quest: int) -> None:
         quests = self._own("quests").quests
+        check_number(quest, "A quest")  # a title, say, would never be in the log
         await self._check(
             f"not to have quest {quest}",
             lambda me: (quest not in quests.log, repr(quests.log.get(quest))),
@@ -259,7 +250,7 @@ class Expect:
 
     async def _begin(self) -> Watch:
         world = self._world
-        _unused.get(world.session, {}).pop(self._line, None)
+        begun(world.session, self._line)
         world.body.check_in_world()
         await world.barrier.settle()
         if isinstance(self._subject, WorldObject) and (key := self._subject._key):

@@ -1,7 +1,6 @@
 """Looking at a bot's state after each change of it, and saying what came meanwhile."""
 
 import asyncio
-import inspect
 import math
 from collections import deque
 from collections.abc import Callable
@@ -41,15 +40,6 @@ def check_seconds(seconds: float, name: str) -> float:
 def logged(session: Session, call: str, line: str = "") -> AbstractContextManager[object]:
     """Among the script's actions, if the bot is recorded."""
     return nullcontext() if session.actions is None else session.actions.doing(call, line)
-
-
-def at_once(answer: object) -> object:
-    """Of the user's own test. A coroutine is true, and would pass any assertion."""
-    if inspect.isawaitable(answer):
-        if inspect.iscoroutine(answer):
-            answer.close()
-        raise InputError("A test of the state has to answer at once: it cannot be async.")
-    return answer
 
 
 class LastEvents:
