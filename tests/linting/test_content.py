@@ -240,3 +240,14 @@ def test_only_needs_no_game_data_and_refuses_an_unknown_kind(write):
     assert result.code == 1 and "3 quests" in result.out
     result = run("lint", "--tables", "world.sql", "--only", "quest")
     assert result.code == 2 and "quests" in result.err
+
+
+def test_only_does_not_pass_on_what_it_could_not_check(write):
+    write()
+    result = run("lint", "--tables", "world.sql", "--only", "taxis")
+    assert result.code == 2 and "Nothing was checked. Taxis were not checked: --data" in result.err
+    write("DELETE FROM quest_template;")
+    result = run("lint", "--tables", "world.sql", "--only", "quests")
+    assert result.code == 2 and "Quests were not checked: the tables have none." in result.err
+    result = run("lint", "--tables", "world.sql", "--only", "quests", "--only", "vendors")
+    assert result.code == 0 and "note: Quests were not checked" in result.err

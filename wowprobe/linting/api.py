@@ -57,6 +57,8 @@ def lint(
         content = reading.content(of_content, opened, must=bool(asked))
     if no_portals and not (asked or (content and (content.counts or content.changes == []))):
         raise no_portals
+    if content and content.unchecked == subjects and not content.changes:
+        raise InputError(" ".join(["Nothing was checked.", *content.notes]))
     with_portals = "portals" in subjects and not no_portals
     report = linting.lint(
         opened if with_portals else None,

@@ -96,3 +96,5 @@ class Review:
     notes: list[str] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
     """By kind of content that was checked, how many there are."""
+    unchecked: list[Subject] = field(default_factory=list)
+    """The kinds that were asked for by name, and that the tables or the data do not allow."""

@@ -68,9 +68,9 @@ class Reading:
             return Review(notes=[f"Only portals were checked: {text}."])
         reader = None
         try:
-            if not (subjects := self._touched(subjects)):
+            if not (touched := self._touched(subjects)):
                 return Review(changes=[])
-            reader = Reader(subjects, data)
+            reader = Reader(touched, data)
             before, after = self._load(reader.dataset)
         except InputError as error:
             if must:
@@ -80,7 +80,16 @@ class Reading:
             text = f"What the change does to quests and NPCs was not checked. {error}"
             found = Finding("unchecked-change", "warning", (), None, Origin(), text, kind="quests")
             return Review([found], [found])
-        return review(subjects, after, before, by_line=not self.base)
+        result = review(touched, after, before, by_line=not self.base)
+        if must:
+            told = " ".join(result.notes).lower()
+            result.unchecked = [each for each in touched if each not in result.counts]
+            result.notes += [
+                f"{each.capitalize()} were not checked: the tables have none."
+                for each in result.unchecked
+                if f"{each} were not checked" not in told
+            ]
+        return result
 
     def floors(self, data: GameData) -> Floors | None:
         """None if the data has no navmesh."""
