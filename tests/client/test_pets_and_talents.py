@@ -50,6 +50,12 @@ async def test_a_log_waits_for_a_spell_that_vmangos_lands_late(gm, script, clock
     assert (log.damage(by=gm.me, to=WOLF, spell=133), log.damage(by=WOLF)) == (20, 0)
 
 
+@pytest.mark.parametrize("read", [len, list, wowprobe.CombatLog.misses])
+async def test_a_log_that_was_never_entered_shows_no_absence(gm, read):
+    with pytest.raises(wowprobe.InputError, match="async with"):
+        read(gm.combat.log())
+
+
 @ALL_BUILDS
 async def test_a_pet_comes_obeys_and_goes(gm, script):
     wolf = await script.wolf()
@@ -130,6 +136,13 @@ async def test_a_duel_is_accepted_and_lost(gm, script, clock):
     assert (gm.duel.state, script.sent("CMSG_DUEL_ACCEPTED")) == ("fighting", u64(FLAG))
     assert await script.send("SMSG_DUEL_COMPLETE", u8(1)) == [wowprobe.DuelEnded(True)]
     assert not gm.duel
+
+
+async def test_a_challenge_that_is_still_on_its_way_can_be_declined(gm, script):
+    script.answer("CMSG_DUEL_CANCELLED", ("SMSG_DUEL_COMPLETE", u8(0)))
+    script.write("SMSG_DUEL_REQUESTED", u64(FLAG, RIVAL))
+    await gm.duel.decline()
+    assert script.sent("CMSG_DUEL_CANCELLED") == u64(FLAG)
 
 
 @pytest.mark.parametrize("build", [12340])

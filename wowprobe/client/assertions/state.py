@@ -297,10 +297,9 @@ class Expect:
     def _aura(self, spell: SpellLike) -> tuple[str, Callable[[Unit], int]]:
         """Its name, and how to count its stacks. A name stands for every rank."""
         self._getter("auras")
-        spells, rows = self._world.spells, self._world.game.spells
-        found = spells.get(spell, among=rows)
+        spells = self._world.spells
+        found, ids = spells.get(spell, among=self._world.game.spells), spells._ranks(spell)
         is_name = isinstance(spell, str) and not spell.strip().isdecimal()
-        ids = {each.id for each in spells._named(str(spell), rows)} if is_name else {found.id}
         name = f"the aura {found.name}" if is_name else f"the aura of {found}"
         return name, lambda unit: sum(aura.stacks for aura in unit.auras if aura.spell in ids)
 

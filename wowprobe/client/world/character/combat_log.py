@@ -11,7 +11,7 @@ from wowprobe.client.world.objects.sight import Target, guid_of
 from wowprobe.client.world.objects.templates import word_for
 from wowprobe.client.world.objects.vitals import power_name, power_points
 from wowprobe.client.world.subject import Subject, family, handles
-from wowprobe.errors import ActionError
+from wowprobe.errors import ActionError, InputError
 from wowprobe.protocol.guid import Guid
 from wowprobe.protocol.messages import combat_log as wire
 from wowprobe.protocol.messages.spells import MISSES
@@ -101,8 +101,10 @@ class CombatLog:
     def __init__(self, world: "World") -> None:
         self._world = world
         self._entries: list[Entry] = []
+        self._has_begun = False
 
     async def __aenter__(self) -> Self:
+        self._has_begun = True
         self._stop = self._world.session.listeners.add(Event, self._keep)
         return self
 
@@ -117,15 +119,13 @@ class CombatLog:
             self._stop()
 
     def __iter__(self) -> Iterator[Entry]:
-        if len(self._entries) > MAX_ENTRIES:
-            raise ActionError(f"The combat log grew past its limit of {MAX_ENTRIES:,} entries.")
-        return iter(list(self._entries))
+        return iter(list(self._whole()))
 
     def __len__(self) -> int:
-        return len(self._entries)
+        return len(self._whole())
 
     def __repr__(self) -> str:
-        return f"<CombatLog of {len(self)} entries, ending in {self._entries[-5:]}>"
+        return f"<CombatLog of {len(self._entries)} entries, ending in {self._entries[-5:]}>"
 
     def hits(
         self, *, by: Target | None = None, to: Target | None = None, spell: SpellLike | None = None
@@ -147,6 +147,14 @@ class CombatLog:
         self, *, by: Target | None = None, to: Target | None = None, spell: SpellLike | None = None
     ) -> int:
         return sum(hit.amount for hit in self.hits(by=by, to=to, spell=spell))
+
+    def _whole(self) -> list[Entry]:
+        """A log that has missed entries would pass any test of their absence."""
+        if not self._has_begun:
+            raise InputError("A combat log keeps nothing until `async with` enters it.")
+        if len(self._entries) > MAX_ENTRIES:
+            raise ActionError(f"The combat log grew past its limit of {MAX_ENTRIES:,} entries.")
+        return self._entries
 
     def _keep(self, event: Event) -> None:
         if isinstance(event, Entry) and len(self._entries) <= MAX_ENTRIES:

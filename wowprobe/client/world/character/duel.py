@@ -88,7 +88,7 @@ class Duel(Subject):
 
     async def accept(self, *, wait: bool = True) -> None:
         """With `wait`, sit out the countdown."""
-        self._check("accept a duel", "challenged", "nobody has challenged the bot")
+        await self._check_challenged("accept a duel")
         answers = {"SMSG_DUEL_COUNTDOWN": always}
         await self._world.requests.ask(
             "accept the duel", "CMSG_DUEL_ACCEPTED", {"flag": self._flag}, answers
@@ -102,7 +102,7 @@ class Duel(Subject):
         self._check("start the duel", "fighting", "it was called off")
 
     async def decline(self) -> None:
-        self._check("decline a duel", "challenged", "nobody has challenged the bot")
+        await self._check_challenged("decline a duel")
         await self._cancel("decline the duel")
 
     async def forfeit(self) -> None:
@@ -110,6 +110,11 @@ class Duel(Subject):
         if not self:
             raise cannot("forfeit", "the bot is in no duel")
         await self._cancel("forfeit")
+
+    async def _check_challenged(self, doing: str) -> None:
+        if not self:
+            await self._world.barrier.read()  # another bot may have challenged it just now
+        self._check(doing, "challenged", "nobody has challenged the bot")
 
     def _check(self, doing: str, state: State, otherwise: str) -> None:
         if self._state != state:
