@@ -95,4 +95,4 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     names = list(known)
     if close := get_close_matches(word.lower(), names, n=1):
         return f"Did you mean {close[0]!r}?"
-    return f"Choose from: {', '.join(names)}."
+    return f"Choose from: {', '.join(names)}." if names else "There is none to choose from."

@@ -115,7 +115,7 @@ def test_conditions_are_followed_and_a_missing_one_gates_nobody(tmp_path):
     conditions = table("conditions", *(dict(zip(names, row, strict=True)) for row in rows))
     gated = load_sql(tmp_path, teleport(required_condition=9) + conditions)
     assert sorted(gated.conditions) == [6, 7, 9]
-    assert not gated.teleports[1].level_is_only_gate
+    assert gated.teleports[1].condition == 9
     assert (
         load_sql(tmp_path, teleport(required_condition=99) + conditions).teleports[1].condition == 0
     )
@@ -131,7 +131,6 @@ def test_mangos_keeps_quests_and_scripts_among_other_things(tmp_path):
     )
     assert (tables.quests[2].quest, list(tables.quests), list(tables.scripts)) == (62, [2], [3])
     assert list(map(str, tables.teleports[1].requirements)) == ["item 30 or 31 (heroic)"]
-    assert tables.teleports[1].level_is_only_gate
 
 
 def test_trinitycore_gates_a_portal_by_the_map_that_it_leads_to(tmp_path):

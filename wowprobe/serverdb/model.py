@@ -59,11 +59,6 @@ class Teleport:
     """What a refused player is told, if not the core's stock text."""
     origin: Origin = Origin()
 
-    @property
-    def level_is_only_gate(self) -> bool:
-        """Whether `required_level` alone decides, on normal difficulty."""
-        return not self.condition and all(gate.heroic for gate in self.requirements)
-
 
 @dataclass(frozen=True, slots=True)
 class Inn:
