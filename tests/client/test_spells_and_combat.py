@@ -199,3 +199,17 @@ async def test_a_wolf_is_killed_and_looted(gm, script, clock):
     script.answer("CMSG_AUTOSTORE_LOOT_ITEM", ("SMSG_LOOT_REMOVED", u8(1)))
     spoils = await gm.loot.take_all(wolf)
     assert (spoils.money, [(drop.entry, drop.count) for drop in spoils.drops]) == (3, [(4865, 2)])
+
+
+@pytest.mark.parametrize(("money", "releases"), [(0, [WOLF]), (3, [])])
+async def test_a_window_that_the_server_shuts_is_released_if_it_was_emptied(
+    gm, script, money, releases
+):
+    released = []
+    script.answer("CMSG_LOOT_RELEASE", lambda: released.append(WOLF))
+    drops = u8(1, 0) + u32(25, 1, 9, 0, 0) + u8(0)
+    await script.send("SMSG_LOOT_RESPONSE", u64(WOLF), u8(1), u32(money), drops)
+    await script.send("SMSG_LOOT_REMOVED", u8(0))
+    for _ in range(2):  # the answer to the release is the same message
+        await script.send("SMSG_LOOT_RELEASE_RESPONSE", u64(WOLF), u8(1))
+    assert (gm.loot.window, released) == (None, releases)

@@ -163,8 +163,11 @@ class Loot(Subject):
 
     @handles(_CLOSED)
     def _on_closed(self, message: Any) -> None:
-        if self.window is not None and self.window.source == message.guid:
+        if (window := self.window) is not None and window.source == message.guid:
             self.window, self.candidates = None, ()
+            # cmangos shuts an emptied window itself, but ends a box only on the client's release.
+            if not (window.drops or window.money):
+                self._session.send("CMSG_LOOT_RELEASE", guid=window.source)
 
     @handles("SMSG_LOOT_REMOVED")
     def _on_taken(self, removed: Any) -> None:
