@@ -1,15 +1,12 @@
 """A clock that leaps to the next timer whenever the loop is idle, over real loopback sockets."""
 
-import os
 import sys
 
-WINDOWS_STEP = 1 / 64
-STEP = WINDOWS_STEP if os.environ.get("COARSE_CLOCK") else 0
 _DELIVERY = 0 if sys.platform == "linux" else 0.002
 """Linux has loopback bytes readable by the time the write returns."""
 
 
-def speed_up(loop, monkeypatch, step=STEP):
+def speed_up(loop, monkeypatch):
     """Only for tests whose peers all run on this loop: nothing else gets time to answer."""
     now = [1000.0]
     select = loop._selector.select
@@ -21,6 +18,5 @@ def speed_up(loop, monkeypatch, step=STEP):
         now[0] += 1e-6 if events else timeout + 1e-6
         return events
 
-    monkeypatch.setattr(loop, "time", lambda: now[0] // step * step if step else now[0])
-    monkeypatch.setattr(loop, "_clock_resolution", step or 1e-9)
+    monkeypatch.setattr(loop, "time", lambda: now[0])
     monkeypatch.setattr(loop._selector, "select", leap)

@@ -75,6 +75,20 @@ async def test_two_checks_that_use_one_npc_never_run_together():
     assert (await waiting).checks[0].id == 11
 
 
+async def test_a_long_line_at_one_npc_starts_before_the_other_work():
+    @dataclass(frozen=True)
+    class AtNpc(Check):
+        @property
+        def uses(self):
+            return [self.id // 10]
+
+    jobs = Jobs(Job([AtNpc(id, "talk")]) for id in (10, 20, 21, 30, 31, 32, 33))
+    worker = SimpleNamespace(place=None, account="gm", suits=lambda wish: True)
+    with jobs.doing(first := await jobs.next_for(worker)):
+        second = await jobs.next_for(worker)
+    assert (first.checks[0].id, second.checks[0].id) == (30, 10)
+
+
 async def test_a_stopped_sweep_goes_on_where_it_was(realm, tmp_path):
     def stop_in_the_second_trigger(result):
         if result.id == 542:

@@ -17,6 +17,7 @@ from wowprobe.sweeping.worker import Worker
 
 _Region = tuple[float, ...]
 _ANYWHERE: _Region = ()
+_LONG_LINE = 4
 _SQUARES = (100, 1000)
 """Yards."""
 
@@ -43,11 +44,19 @@ class Jobs(Generic[C]):
     def __init__(self, jobs: Iterable[Job[C]]) -> None:
         self._waiting: defaultdict[_Region, dict[Job[C], None]] = defaultdict(dict)
         """In order, under each region that they are in."""
+        self._in_line: dict[Job[C], None] = {}
+        """Those that take turns with several others, from the longest line."""
         self.wishes: Counter[Wish] = Counter()
         self._in_use: set[Hashable] = set()
         self._freed = asyncio.Event()
-        for job in sorted(jobs, key=lambda job: -len(job.checks)):
+        ordered = sorted(jobs, key=lambda job: -len(job.checks))
+        users = Counter(used for job in ordered for used in job.uses)
+        lines = {job: max(map(users.__getitem__, job.uses), default=0) for job in ordered}
+        for job in ordered:
             self.add(job)
+        for job in sorted(ordered, key=lambda job: -lines[job]):
+            if lines[job] >= _LONG_LINE:
+                self._in_line[job] = None
 
     def __len__(self) -> int:
         return len(self._waiting[_ANYWHERE])
@@ -58,7 +67,10 @@ class Jobs(Generic[C]):
             self._waiting[region][job] = None
 
     async def next_for(self, worker: Worker) -> Job[C] | None:
-        """One that its present character can do, if there is any: a new one costs a login."""
+        """One that its present character can do, if there is any: a new one costs a login.
+
+        Long lines start first, or the run would end with one bot at work and the rest waiting.
+        """
 
         def fit(region: _Region) -> Iterator[Job[C]]:
             return (job for job in self._waiting[region] if worker.account not in job.unfit)
@@ -69,7 +81,9 @@ class Jobs(Generic[C]):
         while any(fit(_ANYWHERE)):
             suits, near = cache(worker.suits), _regions(worker.place)
             suited = (job for job in free(near) if suits(job.first_wish))
-            if job := next(chain(suited, free([_ANYWHERE])), None):
+            in_line = [job for job in self._in_line if self._in_use.isdisjoint(job.uses)]
+            first = chain((job for job in in_line if suits(job.first_wish)), in_line)
+            if job := next(chain(first, suited, free([_ANYWHERE])), None):
                 return job
             self._freed.clear()
             await self._freed.wait()
@@ -80,6 +94,7 @@ class Jobs(Generic[C]):
         self.wishes[job.first_wish] -= 1
         for region in _regions(job.checks[0].place):
             del self._waiting[region][job]
+        self._in_line.pop(job, None)
         self._in_use |= job.uses
         try:
             yield

@@ -111,6 +111,12 @@ async def test_a_flag_that_anothers_script_clears_is_no_fault(sweep, table, row,
     assert results["offer"].status == status
 
 
+async def test_a_quest_that_is_given_but_not_listed_fails(sweep, monkeypatch):
+    monkeypatch.setattr("wowprobe.sandbox.handlers.quests._listed", lambda player: [])
+    results = await sweep("offer", SET.format("PrevQuestId = 0"), after=None)
+    assert not_passed(results) == {"offer": ("failed", "not-listed")}
+
+
 async def test_nothing_is_handed_to_an_object_with_a_script(sweep):
     gong = """
     CREATE TABLE gameobject_template (entry INT, type INT, name TEXT, script_name TEXT);

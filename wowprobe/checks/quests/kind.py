@@ -58,7 +58,8 @@ class QuestCheck(Check):
 
     @property
     def round(self) -> int:
-        return _ROUNDS.get(self.case, 0)
+        """A scene uses up its character anyway, and would hold up the end of a short round."""
+        return 0 if self.busy else _ROUNDS.get(self.case, 0)
 
 
 class QuestKind(Kind[QuestCheck]):
