@@ -93,8 +93,13 @@ class TriggerTable:
         grid = self._grids.get(map) or self._index(map)
         size = grid.size
         column, row = start[0] // size, start[1] // size
-        if column == end[0] // size and row == end[1] // size:
-            return grid.cells.get((column, row), grid.vast)
+        end_column, end_row = end[0] // size, end[1] // size
+        here = grid.cells.get((column, row), grid.vast)
+        if column == end_column and row == end_row:
+            return here
+        if abs(column - end_column) + abs(row - end_row) == 1:
+            there = grid.cells.get((end_column, end_row), grid.vast)
+            return grid.merge(here, there) if here and there else here or there
         span = _span(size, start[0], start[1], end[0], end[1])
         if span is None:
             return grid.rows

@@ -26,6 +26,8 @@ class AreaTrigger:
     yaw: float = 0.0
     _cos: float = field(init=False, repr=False, compare=False)
     _sin: float = field(init=False, repr=False, compare=False)
+    _around: float = field(init=False, repr=False, compare=False)
+    """A little more than `reach`, so that no rounding decides that a step is too far away."""
 
     def __post_init__(self) -> None:
         for name in ("x", "y", "z", "radius", "length", "width", "height", "yaw"):
@@ -35,6 +37,7 @@ class AreaTrigger:
             raise InputError(f"Trigger {self.id} has a negative radius ({self.radius:g}).")
         object.__setattr__(self, "_cos", math.cos(self.yaw))
         object.__setattr__(self, "_sin", math.sin(self.yaw))
+        object.__setattr__(self, "_around", self.reach * 1.001 + 0.001)
 
     @property
     def center(self) -> Position:
@@ -77,15 +80,23 @@ class AreaTrigger:
 
     def crossing(self, start: Point, end: Point) -> tuple[float, float] | None:
         """The fractions of a straight step at which it enters and leaves, or None if it misses."""
+        around, one, other = self._around, start[0] - self.x, end[0] - self.x
+        if (one > around and other > around) or (one < -around and other < -around):
+            return None
+        one, other = start[1] - self.y, end[1] - self.y
+        if (one > around and other > around) or (one < -around and other < -around):
+            return None
         a, b = self._local(start), self._local(end)
         step = (b[0] - a[0], b[1] - a[1], b[2] - a[2])
         enter, leave = 0.0, 1.0
-        if self.is_sphere:
+        if self.radius > 0:
             squared = step[0] ** 2 + step[1] ** 2 + step[2] ** 2
             if squared == 0:
                 return (enter, leave) if self.contains(*start) else None
             nearest = -(a[0] * step[0] + a[1] * step[1] + a[2] * step[2]) / squared
-            gap = math.hypot(*(p + nearest * d for p, d in zip(a, step, strict=True)))
+            gap = math.hypot(
+                a[0] + nearest * step[0], a[1] + nearest * step[1], a[2] + nearest * step[2]
+            )
             if gap > self.radius:
                 return None
             half = math.sqrt((self.radius**2 - gap**2) / squared)
@@ -95,9 +106,13 @@ class AreaTrigger:
             if size <= 0 or (d == 0 and abs(p) >= size / 2):
                 return None
             if d != 0:
-                low, high = sorted(((-size / 2 - p) / d, (size / 2 - p) / d))
+                low, high = (-size / 2 - p) / d, (size / 2 - p) / d
+                if d < 0:
+                    low, high = high, low
+                if low >= leave or high <= enter or low >= high:
+                    return None
                 enter, leave = max(enter, low), min(leave, high)
-        return (enter, leave) if enter < leave else None
+        return enter, leave
 
     def to_world(self, along: float, across: float, up: float) -> Point:
         """The world point at these offsets from the centre, in the volume's own axes."""
