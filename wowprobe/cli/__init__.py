@@ -3,14 +3,18 @@
 Command modules import the layers below inside their functions, which keeps `--help` quick.
 """
 
+import gc
 import sys
 
 from wowprobe.errors import WowprobeError
 
 INTERRUPTED = 130
+_YOUNG_OBJECTS = 5000
+"""Between two collections. With Python's own 700, they take a tenth of a command's start."""
 
 
 def main() -> None:
+    gc.set_threshold(_YOUNG_OBJECTS)
     from wowprobe.cli import output, streams
     from wowprobe.cli.app import app
 

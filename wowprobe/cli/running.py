@@ -1,6 +1,7 @@
 """What the commands that log in have in common."""
 
 import asyncio
+import gc
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, suppress
@@ -36,11 +37,14 @@ def run(main: Coroutine[Any, Any, T]) -> T:
         _on_request(task.cancel)
         return await main
 
+    # The modules are half of what a full collection would go through, while all ticks wait.
+    gc.freeze()
     try:
         return asyncio.run(until_terminated())
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
     finally:
+        gc.unfreeze()
         on_request_to_end(None)
 
 

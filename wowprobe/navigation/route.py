@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,7 +42,8 @@ class Route:
         self.map, self.problem = map, problem
         self.points = tuple(point for _, point in corners)
         self._way, self._corners = way, corners
-        self._steps: tuple[Step, ...] = ()
+        self._steps: tuple[tuple[float, float, float, Surface], ...] = ()
+        """As plain tuples, which the garbage collector leaves alone: there are thousands."""
 
     @property
     def complete(self) -> bool:
@@ -52,10 +54,11 @@ class Route:
         """Yards, from corner to corner."""
         return sum(math.dist(a, b) for a, b in pairwise(self.points))
 
-    @property
+    @cached_property
     def steps(self) -> tuple[Step, ...]:
         """The route on the surface, from its start, at most a yard apart as seen from above."""
-        return finish(lay(self))
+        finish(lay(self))
+        return tuple(Step((x, y, z), surface) for x, y, z, surface in self._steps)
 
     def __repr__(self) -> str:
         state = "complete" if self.complete else "incomplete"
@@ -90,12 +93,12 @@ def pull_tight(way: Sequence[Passage], end: Point) -> Work[list[Corner]]:
         yield
 
 
-def lay(route: Route) -> Work[tuple[Step, ...]]:
+def lay(route: Route) -> Work[None]:
     """Work out the route's steps, once. Its tiles are then let go."""
     way = route._way
     if not way:
-        return route._steps
-    steps = [Step(route.points[0], way[0].tile.surface(way[0].polygon))]
+        return
+    steps = [(*route.points[0], way[0].tile.surface(way[0].polygon))]
     for (first, a), (last, b) in pairwise(route._corners):
         share = 0.0
         for number in range(first, last):
@@ -107,10 +110,9 @@ def lay(route: Route) -> Work[tuple[Step, ...]]:
                 for step in range(1, count + 1):
                     x, y, _ = between(a, b, share + (onward - share) * step / count)
                     z = geometry.height(triangles, x, y)
-                    steps.append(Step((x, y, z), tile.surface(polygon)))
+                    steps.append((x, y, z, tile.surface(polygon)))
                 share = onward
     route._steps, route._way = tuple(steps), ()
-    return route._steps
 
 
 def _crossing(a: Point, b: Point, passage: Passage, least: float) -> float:

@@ -83,7 +83,8 @@ def _over_floor(mesh: NavMesh, volume: AreaTrigger, table: TriggerTable) -> Work
         start = Spot(tile, polygon, tile.closest(polygon, point))
         route = yield from route_between(view, start, volume, goals)
         if route.complete:
-            approach = _last_yards(volume, [step.point for step in (yield from lay(route))])
+            yield from lay(route)
+            approach = _last_yards(volume, [step.point for step in route.steps])
             if approach and is_clear(approach, volume, table):
                 return approach
     return None
@@ -168,7 +169,8 @@ def _stroll(view: View, start: Point, facing: float) -> Work[tuple[Point, ...]]:
         goal = (x + _STROLL * math.cos(heading), y + _STROLL * math.sin(heading), z)
         route = yield from find_route(view, start, goal)
         if geometry.sideways(start, route.points[-1]) > _STROLL - 1 and route.length < 3 * _STROLL:
-            return tuple(step.point for step in (yield from lay(route)))
+            yield from lay(route)
+            return tuple(step.point for step in route.steps)
     return ()
 
 
