@@ -1,27 +1,46 @@
 """The package's logger: structlog in front of the standard `wowprobe` logger."""
 
 import logging
+from collections.abc import Callable, MutableMapping
+from functools import cache
 from typing import Any
-
-import structlog
-from structlog.typing import EventDict
 
 from wowprobe.text import printable
 
-_as_pairs = structlog.processors.LogfmtRenderer(bool_as_flag=False)
+_logger = logging.getLogger("wowprobe")
 
 
-def _to_record(logger: Any, method: str, entry: EventDict) -> Any:
-    """A readable line for any handler; the JSON formatter reads `record.fields` instead."""
-    exc_info = entry.pop("exc_info", None)
-    pairs = _as_pairs(logger, method, {k: v for k, v in entry.items() if k != "event"})
-    line = printable(f"{entry['event']} {pairs}".rstrip())
-    return (line,), {"extra": {"fields": entry}, "exc_info": exc_info}
+@cache
+def _structured() -> Any:
+    import structlog  # it brings rich and pygments, which a run that logs nothing is spared
+
+    as_pairs = structlog.processors.LogfmtRenderer(bool_as_flag=False)
+
+    def to_record(logger: Any, method: str, entry: MutableMapping[str, Any]) -> Any:
+        """A readable line for any handler; the JSON formatter reads `record.fields` instead."""
+        exc_info = entry.pop("exc_info", None)
+        pairs = as_pairs(logger, method, {k: v for k, v in entry.items() if k != "event"})
+        line = printable(f"{entry['event']} {pairs}".rstrip())
+        return (line,), {"extra": {"fields": entry}, "exc_info": exc_info}
+
+    return structlog.stdlib.BoundLogger(_logger, [to_record], {})
 
 
-log: structlog.stdlib.BoundLogger = structlog.wrap_logger(
-    logging.getLogger("wowprobe"),
-    processors=[structlog.stdlib.filter_by_level, _to_record],
-    wrapper_class=structlog.stdlib.BoundLogger,
-    cache_logger_on_first_use=True,
-)
+def _writer(method: str, level: int) -> Callable[..., None]:
+    def write(event: str, **fields: object) -> None:
+        if _logger.isEnabledFor(level):
+            getattr(_structured(), method)(event, **fields)
+
+    return write
+
+
+class _Log:
+    def __init__(self) -> None:
+        self.debug = _writer("debug", logging.DEBUG)
+        self.info = _writer("info", logging.INFO)
+        self.warning = _writer("warning", logging.WARNING)
+        self.error = _writer("error", logging.ERROR)
+        self.exception = _writer("exception", logging.ERROR)
+
+
+log = _Log()

@@ -11,6 +11,7 @@ Point = tuple[float, float, float]
 
 WORLD_EDGE = 64 * 533.33333 / 2
 """A map is 64 tiles square. Servers drop any position beyond its edge."""
+TILE = WORLD_EDGE / 32
 
 
 @dataclass(frozen=True, slots=True)

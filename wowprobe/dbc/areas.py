@@ -5,8 +5,7 @@ import struct
 from collections.abc import Sequence
 
 from wowprobe.dbc.game_data import AreaInfo, GameData
-from wowprobe.dbc.terrain import TILE, Terrain
-from wowprobe.position import Position
+from wowprobe.position import TILE, Position
 
 _CHUNKS = 16
 _ONE_AREA = 0x1
@@ -43,6 +42,8 @@ class AreaMap:
         row, column = (int((32 - yards / TILE) * _CHUNKS) for yards in (place.x, place.y))
         key = (place.map, row // _CHUNKS, column // _CHUNKS)
         if key not in self._tiles:
+            from wowprobe.dbc.terrain import Terrain  # and with it numpy
+
             name, tile = Terrain(data).file(key) or ("", b"")
             self._tiles[key] = _read(name, tile)
             self._holds_bits |= _MANGOS_TILE.match(tile) is not None

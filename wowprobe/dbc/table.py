@@ -5,9 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from wowprobe.dbc.layouts import Column, Kind, Layout
 from wowprobe.errors import InputError
 
@@ -47,48 +44,56 @@ class Table:
                 f"{where} has {self.fields} fields in {row_size} bytes a row, where this table "
                 f"has {expected} of 4 bytes each. It is another table, or from another build."
             )
-        width = (row_size if packed else self.fields) if rows or layouts else 0
-        cells = np.frombuffer(content, "u1" if packed else "<i4", rows * width, _HEADER.size)
-        self._cells: NDArray[Any] = cells.reshape(rows, width)
+        self._count: int = rows
+        self._width: int = (row_size if packed else self.fields) if rows or layouts else 0
+        # Not numpy, as every login reads a table, and that import costs as much as 30 logins.
+        self._cells = memoryview(content)[_HEADER.size : texts].cast("B" if packed else "i")
         self._texts = content[texts:]
 
     def __len__(self) -> int:
-        return len(self._cells)
+        return self._count
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         """Each row, by column name."""
         for start in range(0, len(self), _BATCH):
-            yield from self._rows(self._cells[start : start + _BATCH])
+            yield from self._rows(start, start + _BATCH)
 
     def rows_with_id(self, id: int) -> Iterator[dict[str, Any]]:
         """The rows whose first field is `id`."""
-        return self._rows(self._cells[self._cells[:, 0] == id] if len(self) else self._cells)
+        for number, found in enumerate(self._cells[:: self._width or 1]):
+            if found == id:
+                yield from self._rows(number, number + 1)
 
     @cached_property
     def columns(self) -> Mapping[str, Column]:
         """The layout's columns. With no layout they are numbered, and their kinds guessed."""
         if self.layout:
             return self.layout.columns
-        return {str(i): Column(i, self._guess(i)) for i in range(self._cells.shape[1])}
+        return {str(i): Column(i, self._guess(i)) for i in range(self._width)}
 
     def column(self, name: str) -> list[Any]:
         """One column's values. A localized text is in the first language that has it."""
         return self._decode(self._cells, *self.columns[name])
 
-    def _rows(self, cells: NDArray[Any]) -> Iterator[dict[str, Any]]:
+    def _rows(self, start: int, stop: int) -> Iterator[dict[str, Any]]:
+        cells = self._cells[start * self._width : stop * self._width]
         columns = [self._decode(cells, *column) for column in self.columns.values()]
         for values in zip(*columns, strict=True):
             yield dict(zip(self.columns, values, strict=True))
 
-    def _decode(self, cells: NDArray[Any], index: int, kind: Kind) -> list[Any]:
+    def _decode(self, cells: memoryview, index: int, kind: Kind) -> list[Any]:
         values: list[Any]
+        width = self._width
         if kind == "localized" and self.layout:
-            slots = cells[:, index : index + self.layout.locales].tolist()
+            languages = (cells[index + slot :: width] for slot in range(self.layout.locales))
+            slots = zip(*languages, strict=True)
             values = [next(filter(None, map(self._text, row)), "") for row in slots]
         elif kind == "text":
-            values = list(map(self._text, cells[:, index].tolist()))
+            values = list(map(self._text, cells[index::width]))
         else:
-            values = (cells.view("<f4") if kind == "float" else cells)[:, index].tolist()
+            values = (cells.cast("B").cast("f") if kind == "float" else cells)[
+                index::width
+            ].tolist()
         return values
 
     def _text(self, offset: int) -> str:
@@ -100,7 +105,9 @@ class Table:
         return self._texts[offset:end].decode(errors="replace")
 
     def _guess(self, index: int) -> Kind:
-        cells = self._cells[:, index]
+        import numpy as np
+
+        cells = np.asarray(self._cells)[index :: self._width]
         used = np.unique(cells[cells != 0])
         if index == 0 or cells.itemsize == 1 or not used.size:
             return "int"

@@ -15,9 +15,8 @@ from wowprobe.dbc.paths import entries, find, read_bytes
 from wowprobe.dbc.tiles import SQUARES, Floats, Tile, read_adt, read_map
 from wowprobe.errors import InputError
 from wowprobe.files import StrPath
-from wowprobe.position import WORLD_EDGE, Point
+from wowprobe.position import TILE, Point
 
-TILE = WORLD_EDGE / 32
 _STRIDE = 1.0
 """Yards between the samples of a route. The terrain's own heights are 4.2 apart."""
 _MOST_TILES = 128

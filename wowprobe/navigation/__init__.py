@@ -1,16 +1,8 @@
-"""A server's navmesh (its `mmaps/`): the floor under a point, and routes over it."""
+"""A server's navmesh (its `mmaps/`): the floor under a point, and routes over it.
 
-from wowprobe.navigation.mesh import NavMesh, find_navmesh, load_navmesh
-from wowprobe.navigation.route import Route, Step
-from wowprobe.navigation.tile import SURFACES, WALKABLE, Surface
+The names of `__init__.pyi` load on first use, so a bot that plans nothing does not import numpy.
+"""
 
-__all__ = [
-    "SURFACES",
-    "WALKABLE",
-    "NavMesh",
-    "Route",
-    "Step",
-    "Surface",
-    "find_navmesh",
-    "load_navmesh",
-]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

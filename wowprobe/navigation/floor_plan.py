@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wowprobe.navigation.geometry import SIDEWAYS, UP_OR_DOWN
 from wowprobe.navigation.islands import Islands, Part
 from wowprobe.navigation.mesh import NavMesh
 from wowprobe.navigation.pacing import finish
-from wowprobe.navigation.planning import SIDEWAYS, UP_OR_DOWN
 from wowprobe.navigation.tile import PASSABLE, SURFACES, Floats, Key, Surface, Tile
 from wowprobe.navigation.view import Box, View
 from wowprobe.position import Point

@@ -5,6 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from wowprobe.position import Point
 
+SIDEWAYS = 3.0
+UP_OR_DOWN = 5.0
+"""How far a route's end may be from a polygon's box, as in the cores' own searches."""
+
 Outline = Sequence[Point]
 Segment = tuple[Point, Point]
 Plane = tuple[float, float, float, float]

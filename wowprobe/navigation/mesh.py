@@ -5,8 +5,9 @@ from pathlib import Path
 
 from wowprobe.errors import InputError
 from wowprobe.files import StrPath, expanded
+from wowprobe.navigation.geometry import SIDEWAYS, UP_OR_DOWN
 from wowprobe.navigation.pacing import Work, finish, in_slices
-from wowprobe.navigation.planning import SIDEWAYS, UP_OR_DOWN, find_route
+from wowprobe.navigation.planning import find_route
 from wowprobe.navigation.route import Route, lay
 from wowprobe.navigation.store import Store, tile_files
 from wowprobe.navigation.tile import SURFACES, WALKABLE, Key, Surface

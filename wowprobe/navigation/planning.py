@@ -2,6 +2,7 @@
 
 import math
 
+from wowprobe.navigation.geometry import SIDEWAYS, UP_OR_DOWN
 from wowprobe.navigation.pacing import Work
 from wowprobe.navigation.route import Route, pull_tight
 from wowprobe.navigation.search import Search
@@ -10,9 +11,6 @@ from wowprobe.navigation.view import View
 from wowprobe.position import Point, Position
 from wowprobe.triggers.volume import AreaTrigger
 
-SIDEWAYS = 3.0
-UP_OR_DOWN = 5.0
-"""How far a route's end may be from a polygon's box, as in the cores' own searches."""
 _PATIENCE = 30_000
 """After so many polygons that brought it no nearer, a search asks if the goal is cut off."""
 

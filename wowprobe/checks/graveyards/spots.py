@@ -7,8 +7,8 @@ from itertools import product
 
 from wowprobe.dbc import GameData
 from wowprobe.dbc.areas import AreaMap
-from wowprobe.dbc.terrain import TILE, Terrain
-from wowprobe.position import Position
+from wowprobe.dbc.terrain import Terrain
+from wowprobe.position import TILE, Position
 
 _MOST_SPOTS = 3
 _SQUARES = 16

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wowprobe.client.events import Arrived, Died, PutBack, Teleported
 from wowprobe.client.requests import cannot
@@ -15,12 +15,13 @@ from wowprobe.client.world.movement.state import Gait
 from wowprobe.client.world.movement.walker import WalkEnd
 from wowprobe.client.world.subject import Subject
 from wowprobe.errors import InputError, NoRouteError
-from wowprobe.navigation import NavMesh, Route
-from wowprobe.navigation.geometry import between
+from wowprobe.navigation.geometry import SIDEWAYS, UP_OR_DOWN, between
 from wowprobe.navigation.pacing import Work, in_slices
-from wowprobe.navigation.planning import SIDEWAYS, UP_OR_DOWN
 from wowprobe.position import Point, Position
 from wowprobe.triggers.volume import AreaTrigger
+
+if TYPE_CHECKING:
+    from wowprobe.navigation import NavMesh, Route
 
 Goal = Point | AreaTrigger
 
@@ -47,7 +48,7 @@ class _Volumes(NamedTuple):
 
 class Pathfinder(Subject):
     @property
-    def mesh(self) -> NavMesh:
+    def mesh(self) -> "NavMesh":
         if (mesh := self._world.ground.mesh) is None:
             raise InputError(
                 "The bot needs a navmesh to find its way. Give --data (data= in Python) a "
@@ -165,7 +166,7 @@ class Pathfinder(Subject):
         )
         return step.point if step else point
 
-    def _lay(self, start: Point, route: Route, goal: Goal) -> Work[Course]:
+    def _lay(self, start: Point, route: "Route", goal: Goal) -> Work[Course]:
         body, steps = self._world.body, route.steps
         footings = []
         for first in range(0, len(steps), _BATCH):

@@ -13,7 +13,6 @@ from wowprobe.client.world.movement.body import HEARTBEAT, Coast
 from wowprobe.client.world.movement.legs import Leg, Way
 from wowprobe.client.world.movement.state import Change, Gait
 from wowprobe.client.world.subject import Subject
-from wowprobe.dbc.terrain import Terrain
 from wowprobe.errors import ActionError, DeadlineError, InputError, WowprobeError
 from wowprobe.log import log
 from wowprobe.position import Point
@@ -56,13 +55,12 @@ class Walker(Subject):
 
     def over_ground(self, x: float, y: float) -> Iterator[Point]:
         """A route over the terrain, from where the bot is when the walk starts."""
-        body, data = self._body, self._world.data
-        if data is None:
+        body, terrain = self._body, self._world.ground.terrain
+        if terrain is None:
             raise InputError(
                 "Without z the bot follows the terrain, and no game data is set. Give z as well, "
                 "or give --data (data= in Python) a server's data folder or the game's folder."
             )
-        terrain = Terrain(data)
         route = terrain.route(body.map, body.point, x, y)
         ground = terrain.height(body.map, *body.point[:2])
         if ground is not None and abs(above := body.point[2] - ground) > _OFF_GROUND:
