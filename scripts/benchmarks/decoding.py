@@ -56,10 +56,10 @@ def _compare(title: str, name: str, bodies: list[bytes]) -> Row:
         link = Link(session, None)
         link.framer.start_cipher(KEY)
         server.start_cipher(KEY)
-        link.data_received(server.pack(0xA9, _update(0)))
+        link.read(server.pack(0xA9, _update(0)))
         packed = [server.pack(opcode, body) for body in bodies]
         reads = [b"".join(packed[i : i + PER_READ]) for i in range(0, COUNT, PER_READ)]
-        return lambda: [link.data_received(data) for data in reads]
+        return lambda: [link.read(data) for data in reads]
 
     def theirs() -> Callable[[], object]:
         reader = asyncio.StreamReader(limit=2**30)

@@ -20,6 +20,9 @@ _due: WeakKeyDictionary[asyncio.AbstractEventLoop, list["Link"]] = WeakKeyDictio
 """The links with bytes to write. Writing them in one go at the end of the loop's turn joins a
 bot's messages into one segment, and is much quicker than a system call between each two bots."""
 
+_buffers: WeakKeyDictionary[asyncio.AbstractEventLoop, memoryview] = WeakKeyDictionary()
+"""All links of a loop read into one. Without it, asyncio allocates 256 KB for each read."""
+
 
 def _flush(links: list["Link"]) -> None:
     waiting, links[:] = links[:], ()
@@ -27,7 +30,7 @@ def _flush(links: list["Link"]) -> None:
         link.flush()
 
 
-class Link(asyncio.Protocol, Unweighed):
+class Link(asyncio.BufferedProtocol, Unweighed):
     def __init__(self, session: Session, recorder: Recorder | None) -> None:
         self.framer = ClientFramer(session.build)
         self.advice = "It may not be a world server."
@@ -38,6 +41,9 @@ class Link(asyncio.Protocol, Unweighed):
         self._session, self._recorder = session, recorder
         self._unsent = b""
         self._due = _due.setdefault(session.loop, [])
+        if session.loop not in _buffers:
+            _buffers[session.loop] = memoryview(bytearray(_TURN))
+        self._buffer = _buffers[session.loop]
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -60,10 +66,13 @@ class Link(asyncio.Protocol, Unweighed):
         if data and not self._transport.is_closing():
             self._transport.write(data)
 
-    def data_received(self, data: bytes) -> None:
-        self._read(data)
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._buffer
 
-    def _read(self, data: bytes) -> bool:
+    def buffer_updated(self, nbytes: int) -> None:
+        self.read(self._buffer[:nbytes].tobytes())
+
+    def read(self, data: bytes) -> bool:
         """Says whether all that has come is handled. Until it is, the socket is left unread."""
         session, recorder = self._session, self._recorder
         enough = session.taken + _TURN
@@ -84,7 +93,7 @@ class Link(asyncio.Protocol, Unweighed):
         return True
 
     def _read_on(self) -> None:
-        if self._read(b""):
+        if self.read(b""):
             self._transport.resume_reading()
 
     def pause_writing(self) -> None:

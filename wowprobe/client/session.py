@@ -31,6 +31,8 @@ T = TypeVar("T")
 Routes = dict[str, tuple[tuple[int, Callable[[Any, Any], None]], ...]]
 """By message name: an index into a session's `subjects`, and a method of that one."""
 _PER_MESSAGE = 16
+_MOST_SHARED = 1024
+"""Bytes of a message that other bots may find decoded. What they share is in no budget."""
 
 
 @dataclass(frozen=True)
@@ -110,10 +112,10 @@ class Session(budget.Unweighed):
     def receive(self, opcode: int, body: bytes) -> None:
         """Handle one message. Skip it if it is malformed, and end if it is past the budget."""
         self._recent.append(opcode)
-        message = self._layouts.get(opcode)
-        self.taken += len(body) + _PER_MESSAGE
+        message, size = self._layouts.get(opcode), len(body) + _PER_MESSAGE
         if message is not None and message.is_deflated:
-            self.taken += min(int.from_bytes(body[:4], "little"), MAX_INFLATED)
+            size += min(int.from_bytes(body[:4], "little"), MAX_INFLATED)
+        self.taken += size
         if self.taken >= self._weigh_at:
             self._weigh()
             if self.error is not None:
@@ -121,15 +123,17 @@ class Session(budget.Unweighed):
         if RawMessage in self.listeners:
             name = self.codec.server.name_of(opcode)
             self.listeners.publish(RawMessage(name, opcode, body, message))
-        name = message.name if message else ""
-        routes, handlers = self.routes.get(name, ()), self.handlers.get(name, ())
-        if message is not None and message.is_only_news and not self.listeners:
-            routes = ()
-        if message is None or not (routes or handlers):
+        if message is None:
+            self.skipped[opcode] += 1
+            return
+        name = message.name
+        routes = () if message.is_only_news and not self.listeners else self.routes.get(name, ())
+        handlers = self.handlers[name] if name in self.handlers else ()  # noqa: SIM401 (quicker)
+        if not (routes or handlers):
             self.skipped[opcode] += 1
             return
         try:
-            fields = message.decode(body)
+            fields = (message.decode_shared if size <= _MOST_SHARED else message.decode)(body)
             for index, method in routes:
                 method(self.subjects[index], fields)
             for handler in handlers:

@@ -1,6 +1,7 @@
 """The stream ciphers over message headers. Bodies are never encrypted."""
 
 import hmac
+import struct
 from itertools import cycle
 from typing import Protocol
 
@@ -11,6 +12,7 @@ _RC4_CLIENT_SEED = bytes.fromhex("C2B3723CC6AED9B5343C53EE2F4367CE")
 _RC4_SERVER_SEED = bytes.fromhex("CC98AE04E897EACA12DDC09342915357")
 _RC4_DROPPED = 1024
 _RC4_BLOCK = 1024
+_WORD = struct.Struct(">I").unpack_from
 
 
 class Stream(Protocol):
@@ -20,6 +22,9 @@ class Stream(Protocol):
 
     def decrypt(self, data: bytes) -> bytes: ...
 
+    def decrypt_word(self, data: bytes, at: int) -> int:
+        """A quick equal of `decrypt` for the four bytes at `at`, as a big-endian number."""
+
 
 class Plain:
     """The stream before authentication."""
@@ -28,6 +33,9 @@ class Plain:
         return data
 
     decrypt = encrypt
+
+    def decrypt_word(self, data: bytes, at: int) -> int:
+        return int.from_bytes(data[at : at + 4])
 
 
 class AddXor:
@@ -53,6 +61,14 @@ class AddXor:
         self._previous = previous
         return bytes(out)
 
+    def decrypt_word(self, data: bytes, at: int) -> int:
+        key, previous, word = self._key, self._previous, 0
+        for byte in data[at : at + 4]:
+            word = word << 8 | (byte - previous & 0xFF) ^ next(key)
+            previous = byte
+        self._previous = previous
+        return word
+
 
 class Rc4:
     """Draws its keystream in blocks, as a call into the library costs far more than a header."""
@@ -76,6 +92,14 @@ class Rc4:
         return (int.from_bytes(data) ^ mask).to_bytes(size)
 
     decrypt = encrypt
+
+    def decrypt_word(self, data: bytes, at: int) -> int:
+        start = self._used
+        if start + 4 > len(self._keystream):
+            return int.from_bytes(self.decrypt(data[at : at + 4]))
+        self._used = start + 4
+        word: int = _WORD(data, at)[0] ^ _WORD(self._keystream, start)[0]
+        return word
 
 
 def streams(build: Build, key: bytes) -> tuple[Stream, Stream]:

@@ -4,7 +4,7 @@ import struct
 import zlib
 from collections.abc import Callable
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from construct import Construct, ConstructError, Struct
@@ -15,6 +15,7 @@ from wowprobe.protocol.opcodes import Opcodes
 
 _MALFORMED = (ConstructError, ProtocolError, struct.error, zlib.error, IndexError)
 _MOST_OPCODE = 0xFFFF
+_REMEMBERED = 128
 
 Listing = Callable[[Build], Opcodes]
 
@@ -28,6 +29,13 @@ class Message:
         """It changes no state, so that it need not be read while nobody listens."""
         self.is_deflated = False
         """Its body begins with the size that it inflates to."""
+        self.decode_shared: Callable[[bytes], Any] = self.decode
+        """For a small body, and a reader that changes nothing in the fields."""
+
+    def broadcast(self) -> "Message":
+        """All who stand near get the same bytes, so the bots of a process decode them once."""
+        self.decode_shared = lru_cache(_REMEMBERED)(self.decode)
+        return self
 
     @cached_property
     def read(self) -> Callable[[bytes], Any]:

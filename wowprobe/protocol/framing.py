@@ -47,12 +47,13 @@ class _Framer:
         self._in: Stream = Plain()
         self._out: Stream = Plain()
         self._buffer = b""
-        self._header = b""  # decrypted already, while the rest of its message is on its way
+        self._header: int | None = None
+        """Its first four bytes, or a long one's five, while the rest is on its way."""
         self._may_refuse = False
 
     @property
     def mid_message(self) -> bool:
-        return bool(self._buffer or self._header)
+        return bool(self._buffer) or self._header is not None
 
     def feed(self, data: bytes) -> Iterator[tuple[int, bytes]]:
         """The messages that `data` completes. The cipher may be started between two of them."""
@@ -63,39 +64,44 @@ class _Framer:
         header, at, end = self._header, 0, len(data)
         try:
             while True:
-                if not header:
+                if header is None:
                     if end - at < usual:
                         return
-                    header = data[at : at + usual]
+                    if self._may_refuse:
+                        header = self._first_header(data, at)
+                    else:
+                        header = self._in.decrypt_word(data, at)
+                    if usual > 4:  # no opcode needs these
+                        self._in.decrypt(data[at + 4 : at + usual])
                     at += usual
-                    if not (self._may_refuse and header == _PLAIN_REFUSAL):
-                        header = self._in.decrypt(header)
-                    self._may_refuse = False
-                if may_be_long and header[0] & 0x80:
-                    if len(header) == usual:
+                size = header >> 16
+                if size > 0x7FFF and may_be_long:
+                    if size <= 0xFFFF:
                         if at == end:
                             return
-                        header += self._in.decrypt(data[at : at + 1])
+                        header = header << 8 | self._in.decrypt(data[at : at + 1])[0]
                         at += 1
-                    size = int.from_bytes(header[:3]) & 0x7FFFFF
+                    size = header >> 16 & 0x7FFFFF
                     if size > MAX_SERVER_SIZE:
                         raise ProtocolError(
                             f"A message header is broken: it gives a size of {size:,},"
                             f" past the limit of {MAX_SERVER_SIZE:,}."
                         )
-                else:
-                    size = header[0] << 8 | header[1]
                 if size < opcode_bytes:
                     raise ProtocolError(f"A message header is broken: it gives a size of {size}.")
                 stop = at + size - opcode_bytes
                 if stop > end:
                     return
-                opcode = header[-opcode_bytes] | header[1 - opcode_bytes] << 8  # all are that small
-                body = data[at:stop]
-                header, at = b"", stop
-                yield opcode, body
+                message = ((header & 0xFF) << 8 | header >> 8 & 0xFF, data[at:stop])
+                header, at = None, stop
+                yield message
         finally:
             self._header, self._buffer = header, data[at:]
+
+    def _first_header(self, data: bytes, at: int) -> int:
+        self._may_refuse = False
+        stream = Plain() if data.startswith(_PLAIN_REFUSAL, at) else self._in
+        return stream.decrypt_word(data, at)
 
 
 class ClientFramer(_Framer):

@@ -21,7 +21,10 @@ _INDICES = tuple(range(_MAX_FIELDS))
 
 _U32 = struct.Struct("<I").unpack_from
 _POSE = struct.Struct("<4f").unpack_from
-_COMMON = blocks.SELF | blocks.LOW_GUID | blocks.HIGH_GUID | blocks.LIVING | blocks.HAS_POSITION
+_ABOARD = struct.Struct("<8f").unpack_from
+_VEHICLE = struct.Struct("<2I").unpack_from
+_U64 = struct.Struct("<Q").unpack_from
+_RARE = blocks.ATTACKING | blocks.TRANSPORT | blocks.VEHICLE | blocks.ROTATION
 _new = tuple.__new__
 
 
@@ -50,27 +53,41 @@ def _placement_reader(b: Build) -> Callable[[bytes, int], tuple[Placement, int]]
     flags_size, on_spline = b.pick(1, 1, 2), move_flags(b).spline
     speeds_layout = struct.Struct(f"<{len(blocks.speed_names(b))}f")
     read_info, declared = info_reader(b), blocks.placement(b)
+    has_vehicles = b.pick(False, False, True)
 
     def read(data: bytes, start: int) -> tuple[Placement, int]:
         flags = data[start] if flags_size == 1 else data[start] | data[start + 1] << 8
         at = start + flags_size
-        info = speeds = pose = low = high = None
+        info = speeds = transport = aboard = pose = low = high = None
+        victim = path_time = vehicle = rotation = None
         if flags & blocks.LIVING:
             info, at = read_info(data, at)
             speeds = speeds_layout.unpack_from(data, at)
             at += speeds_layout.size
-        if flags & ~_COMMON or (info and info.flags & on_spline):
+        if info and info.flags & on_spline:
             stream = BytesIO(data)
             stream.seek(start)
             return declared.parse_stream(stream), stream.tell()
-        if info is None and flags & blocks.HAS_POSITION:
+        if info is None and flags & blocks.ON_TRANSPORT:
+            transport, at = read_packed_guid(data, at)
+            aboard, at = _ABOARD(data, at), at + 32
+        elif info is None and flags & blocks.HAS_POSITION:
             pose, at = _POSE(data, at), at + 16
         if flags & blocks.LOW_GUID:
             low, at = _U32(data, at)[0], at + 4
         if flags & blocks.HIGH_GUID:
             high, at = _U32(data, at)[0], at + 4
-        values = (flags, info, speeds, None, None, None, pose, low, high, None, None, None, None)
-        return _new(Placement, values), at
+        if flags & _RARE:
+            if flags & blocks.ATTACKING:
+                victim, at = read_packed_guid(data, at)
+            if flags & blocks.TRANSPORT:
+                path_time, at = _U32(data, at)[0], at + 4
+            if flags & blocks.VEHICLE and has_vehicles:
+                vehicle, at = _VEHICLE(data, at), at + 8
+            if flags & blocks.ROTATION:
+                rotation, at = _U64(data, at)[0], at + 8
+        place = (flags, info, speeds, None, transport, aboard, pose)
+        return _new(Placement, (*place, low, high, victim, path_time, vehicle, rotation)), at
 
     return read
 

@@ -130,8 +130,9 @@ def _declare_auras(m: Codec, b: Build) -> None:
         "remaining_ms" / When(lambda aura: aura.flags & _TIMED, U32),
     )
     aura = Struct("slot" / U8, "spell" / U32, "state" / When(lambda aura: aura.spell, state))
-    m.server("SMSG_AURA_UPDATE_ALL", 0x495, "guid" / PACKED_GUID, "auras" / Repeated(aura))
-    m.server("SMSG_AURA_UPDATE", 0x496, "guid" / PACKED_GUID, "auras" / Repeated(aura))
+    auras = ("guid" / PACKED_GUID, "auras" / Repeated(aura))
+    m.server("SMSG_AURA_UPDATE_ALL", 0x495, *auras).broadcast()
+    m.server("SMSG_AURA_UPDATE", 0x496, *auras).broadcast()
 
 
 def declare(m: Codec, b: Build) -> None:

@@ -90,16 +90,17 @@ class Auras(Subject):
         self._list(message, {})
 
     def _list(self, message: Any, slots: dict[int, tuple[int, int, float | None]]) -> None:
-        old = self._listed.pop(message.guid, {})
-        for aura in message.auras:
-            if aura.spell:
-                end = self._end(aura.state.remaining_ms)
-                slots[aura.slot] = (aura.spell, max(aura.state.stacks, 1), end)
+        guid = message["guid"]  # a crowd brings many of these, and items are far the quicker
+        old = self._listed.pop(guid, {})
+        for aura in message["auras"]:
+            if state := aura["state"]:
+                end = self._end(state["remaining_ms"])
+                slots[aura["slot"]] = (aura["spell"], max(state["stacks"], 1), end)
             else:
-                slots.pop(aura.slot, None)
+                slots.pop(aura["slot"], None)
         if slots:
-            self._listed[message.guid] = slots
-        if message.guid == self._world.guid:
+            self._listed[guid] = slots
+        if guid == self._world.guid:
             self._emit_changes(
                 {aura[0] for aura in old.values()}, {aura[0] for aura in slots.values()}
             )

@@ -227,7 +227,7 @@ class Objects(Subject):
     @handles("SMSG_UPDATE_OBJECT", "SMSG_COMPRESSED_UPDATE_OBJECT")
     def _on_update(self, update: Update) -> None:
         world, known = self._world, self._by_guid
-        fields: Any
+        fields: Any  # other bots may have been given the same
         for kind, guid, type_, placement, fields, guids in update.blocks:
             if guid is None:
                 if kind == blocks.OUT_OF_RANGE:
@@ -241,13 +241,13 @@ class Objects(Subject):
                 world.barrier.notice()
             elif (obj := known.get(guid)) is not None:
                 if type_ is not None:
-                    obj.fields = fields
+                    obj.fields = fields.copy()
                 elif fields is not None:
                     obj.fields.update(fields)
                 if placement is not None:
                     world.motion.place(obj, placement)
             elif type_ is not None and placement is not None:
-                obj = known[guid] = CLASSES.get(type_, WorldObject)(world, guid, fields)
+                obj = known[guid] = CLASSES.get(type_, WorldObject)(world, guid, fields.copy())
                 world.motion.place(obj, placement)
                 if self._keeps_names:
                     self._ask_name(obj)
