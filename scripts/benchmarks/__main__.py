@@ -9,7 +9,9 @@ from pathlib import Path
 
 from wowprobe.cli import output
 
-NAMES = ("decoding", "geometry", "zones", "routes", "startup", "walking", "reconnects")
+NAMES = ("decoding", "geometry", "zones", "routes", "startup", "crowd", "walking", "reconnects")
+_ON_REQUEST = ("portals",)
+"""These need a real server."""
 _SHARED = Path(__file__).resolve().parents[3] / "shared" / "data"
 _NEEDS = {"geometry": "--data", "routes": "--navmesh"}
 
@@ -20,18 +22,25 @@ def _shared(name: str) -> Path | None:
 
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/bench")
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(NAMES)}")
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help=f"of {', '.join(NAMES + _ON_REQUEST)}"
+    )
     parser.add_argument("--data", type=Path, help="the real AreaTrigger.dbc of build 5875")
     parser.add_argument("--navmesh", type=Path, help="a 1.12 server's data folder, with mmaps")
     parser.add_argument("--bots", type=int, default=5000)
     parser.add_argument("--seconds", type=float, default=20, help="of each steady walk")
+    parser.add_argument("--crowd", type=int, default=32, help="bots that see each other")
+    parser.add_argument("--rounds", type=int, default=3, help="of crowd and portals")
+    parser.add_argument("--live", action="store_true", help="crowd on the server of WOWPROBE_*")
     options = parser.parse_args()
-    if unknown := set(options.names) - set(NAMES):
+    if unknown := set(options.names) - {*NAMES, *_ON_REQUEST}:
         parser.error(f"there is no benchmark {unknown.pop()!r}")
     data = options.data or _shared("dbc/5875")
     arguments = {
         "geometry": (data,),
         "routes": (options.navmesh or _shared("navmesh"),),
+        "crowd": (options.live, options.crowd, options.seconds, options.rounds),
+        "portals": (options.rounds,),
         "walking": (data, options.bots, options.seconds),
     }
     logging.getLogger("wowprobe").setLevel(logging.ERROR)

@@ -17,12 +17,17 @@ Step = tuple[Point, Point]
 STRIDE = 0.7
 
 
-def _walks(rows: Sequence[AreaTrigger]) -> list[Step]:
-    """A straight walk of 140 yd from a random point within 500 yd of each volume, at its height."""
+def _walks(rows: Sequence[AreaTrigger], *, through: bool) -> list[Step]:
+    """For each volume, a straight walk of 140 yd at its height.
+
+    It has the volume's centre as its middle, or else starts at a random point within 500 yd.
+    """
     draw, steps = random.Random(1).uniform, []
     for row in rows:
         x, y, turn = row.x + draw(-500, 500), row.y + draw(-500, 500), draw(0, math.tau)
         dx, dy = STRIDE * math.cos(turn), STRIDE * math.sin(turn)
+        if through:
+            x, y = row.x - dx * 100, row.y - dy * 100
         steps += [
             ((x + dx * i, y + dy * i, row.z), (x + dx * (i + 1), y + dy * (i + 1), row.z))
             for i in range(200)
@@ -53,10 +58,13 @@ def _scanning(rows: Sequence[AreaTrigger], steps: list[Step]) -> Callable[[], Ca
 
 def run(data: Path) -> Iterator[Row]:
     rows = wowprobe.load_triggers(data).on_map(0)
-    steps, draw = _walks(rows), random.Random(2).uniform
+    steps, draw = _walks(rows, through=False), random.Random(2).uniform
     more = [replace(r, x=draw(-16e3, 16e3), y=draw(-16e3, 16e3)) for r in rows for _ in range(99)]
     ours, scan, crowded = microseconds(
         len(steps), _sweeping(rows, steps), _scanning(rows, steps), _sweeping([*rows, *more], steps)
     )
-    yield faster(f"the trigger check, {len(rows)} volumes of map 0", ours, scan * 10, 25)
+    yield faster(f"the trigger check, among {len(rows)} volumes", ours, scan * 10, 25)
     yield at_most("the same with 100x the volumes", crowded, ours, 2)
+    steps = _walks(rows, through=True)
+    ours, scan = microseconds(len(steps), _sweeping(rows, steps), _scanning(rows, steps))
+    yield faster("the trigger check, on walks through volumes", ours, scan * 10, 25)

@@ -1,5 +1,6 @@
 """A measured figure beside its baseline and its target, and how small things are timed."""
 
+import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -30,13 +31,13 @@ def at_most(measure: str, ours: float, baseline: float, times: float, unit: str 
 def microseconds(count: int, *contenders: Callable[[], Callable[[], object]]) -> list[float]:
     """CPU time for each of `count` items. A contender prepares a round, and returns its work.
 
-    They take turns, so that a busy moment hits all alike, and each one's best round counts.
+    They take turns, so that a busy moment hits all alike, and each one's median counts.
     """
-    best = [float("inf")] * len(contenders)
+    rounds: list[list[float]] = [[] for _ in contenders]
     for _ in range(9):
         for index, prepare in enumerate(contenders):
             work = prepare()
             start = time.process_time()
             work()
-            best[index] = min(best[index], time.process_time() - start)
-    return [seconds / count * 1e6 for seconds in best]
+            rounds[index].append(time.process_time() - start)
+    return [statistics.median(seconds) / count * 1e6 for seconds in rounds]

@@ -1,5 +1,6 @@
 """`wowprobe --help`, against importing one module of wow-world-messages."""
 
+import statistics
 import subprocess
 import sys
 import time
@@ -10,10 +11,10 @@ from benchmarks.rows import Row, faster
 
 def run() -> Iterator[Row]:
     commands = (["-m", "wowprobe", "--help"], ["-c", "import wow_world_messages.vanilla"])
-    best = [float("inf")] * 2
+    rounds: list[list[float]] = [[], []]
     for _ in range(7):
         for index, command in enumerate(commands):
             start = time.perf_counter()
             subprocess.run([sys.executable, *command], check=True, capture_output=True)
-            best[index] = min(best[index], time.perf_counter() - start)
-    yield faster("wowprobe --help", *(seconds * 1000 for seconds in best), 2, "ms")
+            rounds[index].append(time.perf_counter() - start)
+    yield faster("wowprobe --help", *(statistics.median(s) * 1000 for s in rounds), 2, "ms")

@@ -43,7 +43,7 @@ class Figures(NamedTuple):
 
 
 @contextmanager
-def _server(*arguments: str) -> Iterator[str]:
+def server(*arguments: str) -> Iterator[str]:
     plain = {name: value for name, value in os.environ.items() if not name.startswith("WOWPROBE_")}
     command = [sys.executable, *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=plain) as process:
@@ -136,7 +136,7 @@ def run(data: Path | None, bots: int, seconds: float) -> Iterator[Row]:
         data = data or Path(folder)
 
         def against_sandbox(function: Callable[..., Any], *arguments: Any) -> Any:
-            with _server(*sandbox) as address:
+            with server(*sandbox) as address:
                 return _apart(function, address, data, *arguments)
 
         bare = against_sandbox(_bare, bots, seconds)
