@@ -24,8 +24,10 @@ BROWSER = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), N
 
 
 def content(page):
-    packed = re.search(r'id="content"[^>]*>([^<]*)<', page)[1]
-    return json.loads(gzip.decompress(base64.b64decode(packed)))
+    blobs = re.findall(r'octet-stream">([^<]*)<', page)
+    trace, *parts = (json.loads(gzip.decompress(base64.b64decode(blob))) for blob in blobs)
+    pairs = zip(trace["rows"], (detail for part in parts for detail in part), strict=True)
+    return trace | {"rows": [[*row[:3], detail, row[3]] for row, detail in pairs]}
 
 
 def actions(page):
@@ -33,7 +35,8 @@ def actions(page):
 
 
 @pytest.fixture
-async def page(realm, tmp_path):
+async def page(realm, tmp_path, monkeypatch):
+    monkeypatch.setattr("wowprobe.report.trace._PART", 50)
     async with join(realm, record=tmp_path / "r.jsonl") as bot:
         assert inspect.iscoroutinefunction(bot.say)
         x, y, z = bot.position.point

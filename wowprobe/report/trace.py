@@ -26,6 +26,8 @@ from wowprobe.triggers.table import TriggerTable
 
 MOST_TRACES = 50
 """Beside one report. Each takes up to a second."""
+_PART = 2000
+"""Rows whose details are packed together. The page opens once it has those in view."""
 _AROUND = 200.0
 """Yards from the bot's way within which volumes are drawn."""
 
@@ -36,15 +38,15 @@ async def trace_page(
     replay = Replay(recording, data=data, build=build)
     timeline = Timeline(replay)
     await timeline.read()
-    footage = timeline.footage
+    footage, rows = timeline.footage, timeline.rows
     content = {
-        "rows": timeline.rows,
+        "rows": [(row.t_ms, row.kind, row.name, row.is_fault) for row in rows],
+        "part": _PART,
         "bot": _track(footage.own),
         "others": [_track(track) for track in footage.others],
         "volumes": _volumes(footage, replay._data.triggers if replay._data else None),
     }
-    # Packed, the page is a tenth the size, and no text of the server's stands in its markup.
-    packed = gzip.compress(msgspec.json.encode(content), compresslevel=6, mtime=0)
+    details = ([row.detail for row in rows[at : at + _PART]] for at in range(0, len(rows), _PART))
     folder = files(__package__) / "templates"
     script = "\n".join((folder / name).read_text("utf-8") for name in ("trace_map.js", "trace.js"))
     return (
@@ -54,7 +56,8 @@ async def trace_page(
             name=Path(recording).name,
             character=footage.own.name,
             build=replay._build,
-            content=base64.b64encode(packed).decode(),
+            content=_packed(content),
+            details=map(_packed, details),
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
@@ -74,6 +77,12 @@ async def write_traces(report: Report, page: Path, data: StrPath | None) -> dict
         else:
             links[recording] = quote(f"{folder.name}/{name}", errors="surrogateescape")
     return links
+
+
+def _packed(value: object) -> str:
+    """So the page is a tenth the size, and no text of the server's stands in its markup."""
+    packed = gzip.compress(msgspec.json.encode(value), compresslevel=6, mtime=0)
+    return base64.b64encode(packed).decode()
 
 
 def _track(track: Track) -> dict[str, Any]:

@@ -12,8 +12,8 @@ function element(tag, ...children) {
   return made;
 }
 
-async function unpack() {
-  const text = atob($("content").textContent), bytes = new Uint8Array(text.length);
+async function unpack(script) {
+  const text = atob(script.textContent), bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
@@ -40,10 +40,10 @@ function glance(detail) {
   return detail.startsWith("{") ? detail.slice(1, Math.min(detail.length - 1, 400)).replace(/"(\w+)": /g, "$1=") : detail;
 }
 
-function start(trace) {
-  const rows = trace.rows.map(([ms, kind, name, detail, isFault], step) => ({ ms, kind, name, detail, isFault, step }));
+async function start(trace) {
+  const rows = trace.rows.map(([ms, kind, name, isFault], step) => ({ ms, kind, name, isFault, step, detail: "" }));
   const faults = rows.filter((row) => row.isFault), list = $("list");
-  let shown = [], chosen = null, yards = 60;
+  let shown = [], chosen = null, yards = 60, isWhole = false;
 
   const placeOf = (row) => firstWhere(shown, (each) => each.step >= row.step);
   const speed = () => Math.max((shown.length * ROW - list.clientHeight) / (TALLEST - list.clientHeight), 1);
@@ -74,7 +74,8 @@ function start(trace) {
     $("sight-title").textContent = `In sight: ${others.length}`;
     $("sight").replaceChildren(...others.slice(0, MOST_LISTED).map((it) => {
       const { name, kind, entry, guid } = it.track;
-      const cells = [name, `${kind} ${entry || ""}`, `${it.distance.toFixed(1)} yd`, vitals(it)];
+      const what = `${kind} ${entry || ""}`.trim();
+      const cells = [name, what === name ? "" : what, `${it.distance.toFixed(1)} yd`, vitals(it)];
       const line = element("tr", ...cells.map((text) => element("td", text)));
       line.title = "Search for it";
       line.onclick = () => { $("search").value = `"${guid} "`; filter(); };
@@ -101,7 +102,7 @@ function start(trace) {
   function filter() {
     const boxes = document.querySelectorAll("#filters :checked");
     const kinds = new Set(["heading", ...[...boxes].flatMap((box) => box.value.split(" "))]);
-    const terms = [...$("search").value.toLowerCase().matchAll(/(-(?=[^\d\s]))?(?:"([^"]*)"|(\S+))/g)];
+    const terms = !isWhole ? [] : [...$("search").value.toLowerCase().matchAll(/(-(?=[^\d\s]))?(?:"([^"]*)"|(\S+))/g)];
     shown = rows.filter((row) => kinds.has(row.kind) && terms.every(([, not, phrase, word]) => {
       row.text ??= `${row.name} ${row.detail}`.toLowerCase();
       return row.text.includes(phrase ?? word) !== Boolean(not);
@@ -140,9 +141,24 @@ function start(trace) {
   const heading = rows.findLast((row) => row.kind === "heading");
   const last = (test) => rows.findLast((row) => row.step > (heading?.step ?? -1) && test(row));
   filter();
-  choose(last((row) => row.isFault) ?? last((row) => row.kind === "result") ?? shown.at(-1));
+  chosen = last((row) => row.isFault) ?? last((row) => row.kind === "result") ?? shown.at(-1);
   list.focus();
+
+  const away = (index) => Math.abs((index + 0.5) * trace.part - chosen.step);
+  const parts = [...document.querySelectorAll(".details").entries()].sort(([a], [b]) => away(a) - away(b));
+  for (const [turn, [index, script]] of parts.entries()) {
+    (await unpack(script)).forEach((detail, at) => { rows[index * trace.part + at].detail = detail; });
+    if (turn > 0) {
+      drawList();
+    } else {
+      choose(chosen);
+      performance.mark("opened");
+    }
+  }
+  isWhole = true;
+  if ($("search").value) filter();
+  if (chosen && !$("detail").textContent) choose(chosen);
   document.body.dataset.ready = Math.round(performance.now());
 }
 
-unpack().then(start, (error) => { $("count").textContent = `This page cannot be read: ${error}`; });
+unpack($("content")).then(start).catch((error) => { $("count").textContent = `This page cannot be read: ${error}`; });
