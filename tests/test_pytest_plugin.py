@@ -72,6 +72,20 @@ def test_the_fixtures_use_a_named_server_and_leave_no_character(tmp_path, monkey
     assert (sorted(realm.accounts), realm.characters) == (["CI1", "CI2"], {})
 
 
+def test_a_traceback_shows_no_password(tmp_path, monkeypatch):
+    monkeypatch.setenv("WOWPROBE_PASSWORD", "hunter2")
+    script = """
+def log_in(password, tables):
+    raise KeyError
+
+def test_it(_wow_inputs):
+    log_in(_wow_inputs[0].password, "mysql://me:" + "hunter" + "3@nowhere/world")
+"""
+    out = run_pytest(tmp_path, script, "--tb=long", "--showlocals")
+    assert "password = '***', tables = 'mysql://me:***@nowhere/world'" in out
+    assert "hunter2" not in out and "hunter3" not in out
+
+
 def test_another_suite_loads_nothing_of_the_client(tmp_path):
     script = """
 import sys

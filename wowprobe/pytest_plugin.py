@@ -32,6 +32,8 @@ except ImportError:
 _ACCOUNT, _ACCOUNTS_PER_WORKER = "probe", 10
 _KEEP_TRACES = pytest.StashKey[Callable[[], list[str]]]()
 """On a test that has bots, until it fails."""
+_PASSWORD = pytest.StashKey[str | None]()
+"""On the config, once the settings have been read."""
 _ASKING_MARKERS = {
     "wow_only": "(*cores_or_builds, reason=None): skip on any other server",
     "wow_skip": "(*cores_or_builds, reason=None): skip on these servers",
@@ -78,12 +80,30 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
 def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
     """At a test's first failure: a failed call's events then end there, before the clean-up."""
     report = (yield).get_result()
+    if report.failed and _PASSWORD in item.config.stash:
+        _conceal(report.longrepr, item.config.stash[_PASSWORD])
     if _KEEP_TRACES not in item.stash or not (report.failed or report.when == "teardown"):
         return
     keep = item.stash[_KEEP_TRACES]
     del item.stash[_KEEP_TRACES]  # a test outlives its run, and its traffic should not
     if report.failed and (lines := keep()):
         report.sections.append(("wowprobe", "\n".join(lines)))
+
+
+def _conceal(failure: object, password: str | None) -> None:
+    """pytest prints the arguments of a traceback's frames, and with -l their variables."""
+    from wowprobe.text import without_passwords
+
+    def clean(value: object) -> str:
+        text = without_passwords(str(value))
+        return text.replace(repr(password), "'***'") if password else text
+
+    for traceback, *_ in getattr(failure, "chain", ()):
+        for entry in traceback.reprentries:
+            if given := getattr(entry, "reprfuncargs", None):
+                given.args = [(name, clean(value)) for name, value in given.args]
+            if variables := getattr(entry, "reprlocals", None):
+                variables.lines = list(map(clean, variables.lines))
 
 
 @pytest.fixture(scope="session")
@@ -97,6 +117,7 @@ def _wow_inputs(pytestconfig: pytest.Config) -> "tuple[Settings, Inputs]":
     config, _ = flags.pop("config"), flags.pop("recordings")
     try:
         settings = load_settings(config and Path(config), **flags)
+        pytestconfig.stash[_PASSWORD] = settings.password
         inputs = Inputs.from_settings(settings)
         if not flags["server"]:
             inputs.tables(PORTALS)  # the sandbox serves them, and a fault is reported once
