@@ -141,6 +141,14 @@ async def test_shards_are_merged_and_a_missing_one_is_an_error(realm, tmp_path):
     assert (await asyncio.to_thread(wowprobe, "merge", *files)).code == 2
 
 
+@pytest.mark.parametrize("seconds", ["NaN", "1e999", r'"\ud800"'])
+def test_a_report_with_what_is_no_number_is_refused(tmp_path, seconds):
+    text = f'{{"format": 1, "build": 5875, "checks": [], "seconds": {seconds}}}'
+    (tmp_path / "1.json").write_text(text)
+    with pytest.raises(InputError, match="as a sweep's report"):
+        merge([tmp_path / "1.json"])
+
+
 async def test_a_bot_takes_the_work_of_its_own_region_first():
     @dataclass(frozen=True)
     class Placed(Check):

@@ -52,6 +52,8 @@ def convert(data: Any, model: type[T], where: StrPath) -> T:
         message = str(error).replace(" - at `$.", " for `").replace(" | null", "")
         sentence = message if message.endswith("?") else f"{message.rstrip('.')}."
         raise InputError(f"{where}: {sentence}") from None
+    except UnicodeEncodeError:  # JSON's escapes and a process's arguments can hold half a character
+        raise InputError(f"{where}: a value has characters that are not valid text.") from None
 
 
 def _word(text: str) -> str:

@@ -1,6 +1,7 @@
 """Results that come back from files: the reports of shards, and the journal of a stopped sweep."""
 
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -72,9 +73,16 @@ def _result(item: dict[str, Any], where: str) -> StoredResult:
     return StoredResult(check, **fields, origin=Origin(file, line) if file else None, item=item)
 
 
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text[:40]} is not a finite number")
+    return number
+
+
 def _document(text: str, where: str) -> dict[str, Any]:
     try:
-        return convert(json.loads(text), dict[str, Any], where)
+        fields = json.loads(text, parse_float=_finite, parse_constant=_finite)
+        return convert(fields, dict[str, Any], where)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{where}: {error}.") from None
 
