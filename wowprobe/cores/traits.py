@@ -107,7 +107,6 @@ class Commands:
     go_to_object: str = ".go object {guid}"
     use_object: tuple[str, str] | None = None
     """One that selects the nearest object, and one that uses it whatever its flags say."""
-    describe_npc: str = ".npc info"
     list_events: str = ".event list"
     list_respawns: str | None = None
     """What waits for its respawn near the bot. Each line starts with the row's guid."""
@@ -278,7 +277,7 @@ class Spawning:
     keeps_guids: bool = True
     """A spawn's guid in the world is, as a rule, that of its row."""
     says_row: str | None = None
-    """A pattern for the row's guid in the answer to `Commands.describe_npc`, if it may differ."""
+    """A pattern for the row's guid in the answer to `describe_creature`, if it may differ."""
     go_follows: Literal["never", "on its map", "always"] = "always"
     """When `Commands.go_to_spawn` leads to where a creature is now, and not to its row's place."""
     removes_the_dead: bool = False

@@ -32,6 +32,11 @@ class Guid(int):
         return self >> 52 == 0x1FC
 
     @property
+    def is_pet(self) -> bool:
+        """A hunter's pet has the entry of the wild creature."""
+        return self >> 52 == 0xF14
+
+    @property
     def counter(self) -> int:
         """The object's own number. On 12340 cores, a spawn's is not that of its row."""
         return self & (0xFFFFFF if self >> 52 in _WITH_ENTRY else 0xFFFFFFFF)

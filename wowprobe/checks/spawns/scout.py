@@ -19,7 +19,6 @@ EXACT = 0.1
 _NOT_FOUND = re.compile("(Creature|Object) not found")
 _EVENT = re.compile(r"Hgameevent:(\d+)")
 _CONTINENTS = (Position(0, 0, 0, 500), Position(1, 0, 0, 500))
-_PET = 0xF14
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +141,7 @@ class Scout:
             guid = obj.guid
             if isinstance(obj, GameObject):
                 yield ("gameobject", guid.counter), Seen("gameobject", guid, obj.entry, at)
-            elif isinstance(obj, Creature) and guid >> 52 != _PET:
+            elif isinstance(obj, Creature) and not guid.is_pet:
                 seen = Seen("creature", guid, obj.entry, at, not obj.is_alive, obj.in_combat)
                 yield ("creature", guid.counter), seen
 
@@ -180,7 +179,7 @@ class Scout:
             await self._look(above(seen.position))
         self._bot.send("CMSG_SET_SELECTION", guid=seen.guid)
         try:
-            said = await self._worker.gm.run(self._core.commands.describe_npc)
+            said = await self._worker.gm.run(self._core.commands.describe_creature)
         except RefusedError as error:
             if self._worker.gm.is_unavailable(error):
                 raise

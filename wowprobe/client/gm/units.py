@@ -17,7 +17,7 @@ from wowprobe.protocol.fields import UNIT_PACIFIED
 if TYPE_CHECKING:
     from wowprobe.client.gm.console import Who
 
-_DEADLY = 100_000_000
+DEADLY = 100_000_000
 _HEALTH = re.compile(r"\(max\): (\d+)\. \(current\): (\d+)")
 
 
@@ -35,7 +35,7 @@ class Units(Console):
         if isinstance(found, Creature) and not is_dead():  # `.die` gives credit only on some cores
             if (await self._own_commands()).kill_needs_a_fight and not found.in_combat:
                 await self._on(found.guid, self._commands.damage.format(amount=1))
-            await self._on(found.guid, self._commands.damage.format(amount=_DEADLY))
+            await self._on(found.guid, self._commands.damage.format(amount=DEADLY))
         if not is_dead():
             await self._on(found.guid, self._commands.die, is_dead)
 

@@ -21,6 +21,11 @@ def check_money(copper: int, *, least: int = 0) -> None:
         )
 
 
+def check_timeout(timeout: float) -> None:
+    if not timeout > 0:
+        raise InputError(f"timeout must be a number of seconds above 0, not {timeout}.")
+
+
 def check_text(text: str, most: int, what: str) -> None:
     if (size := len(text.encode(errors="replace"))) > most:
         raise InputError(f"{what} holds at most {most} bytes, not {size:,}.")

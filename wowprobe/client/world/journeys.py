@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wowprobe.client.events import Arrived, Refused, Teleported, TriggerSent
 from wowprobe.client.requests import LATE_ANSWER
+from wowprobe.client.world.arguments import check_timeout
 from wowprobe.client.world.movement.itinerary import Portal, Walk, itinerary
 from wowprobe.client.world.movement.walker import WalkEnd
 from wowprobe.client.world.subject import Subject
@@ -77,8 +78,8 @@ class Journeys(Subject):
 
     async def _within(self, timeout: float | None, goal: Position | int) -> WalkEnd:
         world = self._world
-        if timeout is not None and not timeout > 0:
-            raise InputError(f"timeout must be a number of seconds above 0, not {timeout}.")
+        if timeout is not None:
+            check_timeout(timeout)
         _ = world.pathfinder.mesh
         world.walker.check_can_leave("travel")
         if self.busy:

@@ -1,6 +1,6 @@
 """Buying from a vendor, and talking to a creature."""
 
-from wowprobe.checks.quests.play.outing import Miss, Outing, Search
+from wowprobe.checks.quests.play.outing import Miss, Outing, Search, code_doubt
 from wowprobe.checks.quests.play.plan import Way
 from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.serverdb.objectives import Objective
@@ -41,7 +41,9 @@ class Dealing:
         if is_withheld:
             raise cannot(f"{target} does not sell it to such a character as the bot.")
         why = "The server likely lacks that row of its wares, or has dropped it."
-        return Miss("not-sold", f"{target} did not list it in {{}} tries.", why, self._doubt)
+        return Miss(
+            "not-sold", f"{target} did not list it in {{}} tries.", why, code_doubt(self._target)
+        )
 
     async def _talk(self, npc: Creature) -> Miss:
         outing, target, words = self._outing, self._target, self._way.source.option
@@ -51,12 +53,8 @@ class Dealing:
             raise cannot(f'{target} does not show the bot the option "{words}".')
         await outing.bot.npcs.choose(option)
         await outing.bot.barrier()
-        doubt, event = self._doubt, Ref("event", outing.quest.id)
+        doubt, event = code_doubt(self._target), Ref("event", outing.quest.id)
         if any(each.ref == event for each in outing.world.tables.of(outing.quest.id)):
             doubt = "A talk does not count for a quest that has an event."
         why = "The server likely has another row for the quest, or for the option."
         return Miss("no-credit", f"{{}} talks with {target} gave no credit.", why, doubt)
-
-    @property
-    def _doubt(self) -> str | None:
-        return f"Its C++ script `{code}` may be why." if (code := self._target.code) else None

@@ -1,15 +1,13 @@
 """Killing a creature, for its credit or its loot."""
 
-from wowprobe.checks.quests.play.outing import Miss, Outing, Search
+from wowprobe.checks.quests.play.outing import Miss, Outing, Search, code_doubt
 from wowprobe.checks.quests.play.plan import Way
+from wowprobe.client.gm.units import DEADLY
 from wowprobe.client.world.character.combat import Killed
 from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.errors import ActionError, RefusedError
 from wowprobe.protocol.fields import UNIT_NOT_SELECTABLE, UNIT_OUT_OF_REACH, UNIT_SPAWNING
 
-_PET = 0xF14
-"""The top of a guid. A hunter's pet has the entry of the wild creature."""
-_DEADLY = 100_000_000
 _PAUSE = 1
 
 
@@ -31,7 +29,7 @@ class Fight:
                 await self._bot.stay(_PAUSE)
                 return barred
             if prey.is_alive:  # `Gm.kill` would also end what no player can kill
-                await gm.run(commands.damage.format(amount=_DEADLY))
+                await gm.run(commands.damage.format(amount=DEADLY))
             if prey.guid not in ours:
                 self._search.put_off[prey.guid] += 1
                 lives = prey.is_alive and prey.in_sight
@@ -50,7 +48,7 @@ class Fight:
         is_whole = creature.is_alive and creature.health == creature.max_health
         is_idle = not creature.in_combat or creature.target_guid == self._bot.me.guid
         is_new = self._flags(creature) & UNIT_SPAWNING
-        return is_whole and is_idle and not is_new and creature.guid >> 52 != _PET
+        return is_whole and is_idle and not is_new and not creature.guid.is_pet
 
     def _flags(self, creature: Creature) -> int:
         return creature.fields.get(self._outing.at.unit_flags, 0)
@@ -98,7 +96,12 @@ class Fight:
 
     def _no_credit(self) -> Miss:
         why = "The server likely has another row for the quest, or for the creature."
-        return Miss("no-credit", f"{{}} kills of {self._target} gave no credit.", why, self._doubt)
+        return Miss(
+            "no-credit",
+            f"{{}} kills of {self._target} gave no credit.",
+            why,
+            code_doubt(self._target),
+        )
 
     async def _loot(self, prey: Creature) -> Miss:
         if prey.is_lootable:
@@ -107,8 +110,6 @@ class Fight:
         elif prey.is_alive or not prey.in_sight:
             raise ActionError("It leaves no corpse.")
         why = "The server likely lacks that loot row, or has the creature leave no loot."
-        return Miss("no-drop", f"{{}} kills of {self._target} dropped none.", why, self._doubt)
-
-    @property
-    def _doubt(self) -> str | None:
-        return f"Its C++ script `{code}` may be why." if (code := self._target.code) else None
+        return Miss(
+            "no-drop", f"{{}} kills of {self._target} dropped none.", why, code_doubt(self._target)
+        )

@@ -1,6 +1,6 @@
 """Using the item that a quest provides, and opening one that holds what it wants."""
 
-from wowprobe.checks.quests.play.outing import Miss, Outing, Search
+from wowprobe.checks.quests.play.outing import Miss, Outing, Search, code_doubt
 from wowprobe.checks.quests.play.plan import Way
 from wowprobe.client.world.objects.kinds import Creature, WorldObject
 from wowprobe.errors import ActionError
@@ -52,12 +52,11 @@ async def unpack(outing: Outing, way: Way) -> Miss:
     outing.worker.note_action()
     await outing.take(await outing.bot.loot.open(item), everything=True)
     await outing.bot.barrier()
-    doubt = f"Its C++ script `{box.code}` may be why." if box.code else None
     return Miss(
         "no-drop",
         f"{{}} openings of {box} gave none.",
         "The server likely lacks that loot row.",
-        doubt,
+        code_doubt(box),
     )
 
 

@@ -44,6 +44,10 @@ class Miss:
     """Why it proves nothing."""
 
 
+def code_doubt(target: Target) -> str | None:
+    return f"Its C++ script `{target.code}` may be why." if target.code else None
+
+
 @dataclass(frozen=True)
 class World:
     build: Build

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from wowprobe.client.requests import always, cannot
+from wowprobe.client.world.arguments import check_timeout
 from wowprobe.client.world.character.reach import why_silent
 from wowprobe.client.world.movement.state import Gait
 from wowprobe.client.world.objects.sight import Target, guid_of
@@ -73,8 +74,7 @@ class Taxis(Subject):
         self, master: Target, to: int | str, *, timeout: float = LONGEST_FLIGHT
     ) -> Position:
         """To a node, given by its id or a part of its name. Returns where the bot is set down."""
-        if not timeout > 0:
-            raise InputError(f"timeout must be a number of seconds above 0, not {timeout}.")
+        check_timeout(timeout)
         end, name = self._node(to)
         here = await self.map(master)
         doing = f"fly to {name}"

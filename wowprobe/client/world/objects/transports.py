@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from wowprobe.client.events import Arrived, Teleported
 from wowprobe.client.requests import cannot
+from wowprobe.client.world.arguments import check_timeout
 from wowprobe.client.world.movement.legs import Leg
 from wowprobe.client.world.movement.ship import Seat, Ship
 from wowprobe.client.world.movement.timetable import Stop, Timetable
@@ -181,8 +182,7 @@ class Transports(Subject):
         return max((await self._world.tables.periods()).get(obj.entry, 0), 0)
 
     def _deadline(self, timeout: float) -> float:
-        if not timeout > 0:
-            raise InputError(f"timeout must be a number of seconds above 0, not {timeout}.")
+        check_timeout(timeout)
         return self._session.now() + timeout
 
     async def _pause(self, deadline: float, awaited: str) -> None:
