@@ -5,8 +5,7 @@ from dataclasses import replace
 import pytest
 
 import wowprobe
-from tests.support.dbc import dbc_bytes
-from tests.support.journeys import WALL, X, Y, Z, middle, moves, plan, tables_of
+from tests.support.journeys import WALL, X, Y, Z, build_airfield, middle, moves, plan, tables_of
 from tests.support.navmesh import Floor
 from tests.support.realm import ALL_BUILDS
 from tests.support.script import Script, u32, u64
@@ -14,8 +13,6 @@ from wowprobe import Arrived, InputError, NoRouteError, Position
 from wowprobe.automation.actions import perform
 from wowprobe.client.route_tables import open_tables
 from wowprobe.sandbox import dispatch
-from wowprobe.sandbox.geography import Geography
-from wowprobe.sandbox.world import Npc
 
 YARD = Floor("..... " * 4, -11240, 1650, 25)
 MINE = {36: [Floor("..... " * 4, -40, -410, 62.5)]}
@@ -122,17 +119,7 @@ async def test_travel_is_an_action_of_rules_the_shell_and_the_daemon(on_mesh):
 
 @pytest.fixture
 def airfield(realm, on_mesh, tmp_path):
-    places = {1: (X + 20, Y), 2: (X, Y + 320), 3: (X, Y + 640), 4: (X, Y + 900)}
-    nodes = {id: Position(0, *at, Z) for id, at in places.items()}
-    fares = {(1, 2): 100, (2, 3): 100, (1, 3): 500}
-    names = {1: "Home", 2: "High Hill", 3: "Far Hill", 4: "Island"}
-    rows = [{0: id, 5: name} for id, name in names.items()]
-    (tmp_path / "TaxiNodes.dbc").write_bytes(dbc_bytes(realm.build.pick(16, 24, 24), rows))
-    paths = [[id, *ends, fare] for id, (ends, fare) in enumerate(fares.items())]
-    (tmp_path / "TaxiPath.dbc").write_bytes(dbc_bytes(4, paths))
-    master = Npc(90010, "Wing Wanda", nodes[1], "flight master")
-    geography = Geography(taxi_nodes=nodes, fares=fares)
-    realm.world = replace(realm.world, geography=geography, travel_npcs=(master,))
+    build_airfield(realm, tmp_path)
     return on_mesh(plan(WALL))
 
 

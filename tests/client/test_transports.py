@@ -6,22 +6,24 @@ import math
 import pytest
 
 import wowprobe
-from tests.support.dbc import dbc_bytes
-from tests.support.journeys import X, Y, Z, moves, plan, tables_of
+from tests.support.journeys import (
+    FERRY,
+    NODES,
+    X,
+    Y,
+    Z,
+    moves,
+    plan,
+    show_ferry,
+    tables_of,
+    write_ferry_path,
+)
 from tests.support.realm import player_of
-from tests.support.script import Script, text, u32
+from tests.support.script import Script
 from wowprobe import Position
 from wowprobe.client.world.movement.ship import Seat, Ship
 from wowprobe.client.world.movement.timetable import PathNode, Timetable
-from wowprobe.protocol import update_blocks as blocks
 from wowprobe.protocol.movement_info import move_flags
-
-FERRY, ENTRY = 0x1FC0000000000007, 7
-NODES = [
-    PathNode(Position(0, X + 100 * n, Y + 13, 80.0), *((2, 20) if n in (0, 4) else (0, 0)))
-    for n in range(-3, 8)
-]
-"""A straight line, with stops of 20 s that are 400 yd apart."""
 
 
 def test_a_transport_gains_speed_holds_it_and_brakes_between_its_stops():
@@ -53,19 +55,10 @@ def test_a_seat_is_in_the_transports_own_axes():
 
 @pytest.fixture
 async def harbour(realm, on_mesh, traffic, monkeypatch, tmp_path):
-    rows = [[n, 5, n, 0, *node.position.point, *node[1:]] for n, node in enumerate(NODES)]
-    (tmp_path / "TaxiPathNode.dbc").write_bytes(dbc_bytes(realm.build.pick(9, 11, 11), rows))
+    write_ferry_path(realm, tmp_path)
     far_pier = plan(". . .")._replace(x=X + 395)
     async with on_mesh(plan("."), far_pier, tables=tables_of(realm)) as bot:
-        script = Script(realm, bot, traffic, monkeypatch)
-        names = text("Ferry", *[""] * script.pick(4, 6, 6))
-        data = u32(5, 10, 1) + bytes(script.pick(84, 88, 112))
-        template = ("SMSG_GAMEOBJECT_QUERY_RESPONSE", u32(ENTRY, 15, 1), names, data)
-        script.answer("CMSG_GAMEOBJECT_QUERY", template)
-        flags = blocks.TRANSPORT | blocks.HAS_POSITION
-        placement = blocks.Placement(flags, pose=(0, 0, 0, 0), path_time=10_000)
-        block = blocks.Block(blocks.CREATE, FERRY, 5, placement, {script.at.entry: ENTRY})
-        script.player.send("SMSG_UPDATE_OBJECT", blocks=[block])
+        show_ferry(Script(realm, bot, traffic, monkeypatch))
         await bot.barrier()
         yield bot
 

@@ -10,9 +10,9 @@ import wowprobe
 from tests.support.journeys import WALL, X, Y, Z, middle, moves, plan, tables_of
 from tests.support.navmesh import Floor
 from tests.support.realm import ALL_BUILDS, join, player_of
-from tests.support.script import WOLF, Script
+from tests.support.script import WOLF, Script, u64
 from tests.support.terrain import map_bytes, write_tile
-from wowprobe import Arrived, Died, InputError, NoRouteError, Position, Teleported
+from wowprobe import Arrived, Died, InputError, NoRouteError, Position, Teleported, load_navmesh
 from wowprobe.protocol.movement_info import move_flags
 
 HALL = Floor("... " * 6, -8930, -215, 82)
@@ -152,6 +152,30 @@ async def test_a_ledge_is_jumped_and_a_drop_is_fallen(on_mesh, traffic, rise, le
     assert kinds_of(traffic) == ["START_FORWARD", *leap, "STOP"]
 
 
+def hillside(degrees, has_ramp):
+    """A face 20 yd deep and 100 wide, and beside it maybe a ramp of 30 degrees."""
+
+    def height(x, y):
+        depth = 60 if has_ramp and y > Y + 90 else 20
+        return Z + 20 * math.tan(math.radians(degrees)) * min(max((x - X - 5) / depth, 0), 1)
+
+    rows = ["." * 11, *["." * 9 + "#."] * 6, "." * 11]
+    return plan(" ".join(rows), height), (X + 70, Y, height(X + 70, Y))
+
+
+@pytest.mark.parametrize(
+    ("degrees", "has_ramp", "goes_round"), [(59, True, True), (48, True, False), (59, False, False)]
+)
+async def test_a_face_too_steep_for_a_player_is_climbed_only_if_nothing_leads_round(
+    on_mesh, traffic, tmp_path, degrees, has_ramp, goes_round
+):
+    floor, top = hillside(degrees, has_ramp)
+    async with on_mesh(floor) as bot:
+        assert (await bot.travel_to(*top)).position.point == pytest.approx(top, abs=0.01)
+        assert load_navmesh(tmp_path).route(0, (X, Y, Z), top).length < 80
+    assert any(info.y > Y + 90 for _, info in moves(traffic)) == goes_round
+
+
 @ALL_BUILDS
 async def test_a_jump_has_the_games_speed_and_time(realm, gm, traffic):
     async with gm.expect(wowprobe.Landed) as landed:
@@ -242,6 +266,23 @@ async def test_an_object_is_reached_by_a_route_or_else_straight(
         assert isinstance(await bot.objects.walk_to(wolf), Arrived)
         assert 1.5 < wolf.distance <= 3.01
     assert went_round_the_wall(traffic) == goes_round
+
+
+async def test_a_wolf_behind_a_wall_is_attacked_once_the_bot_has_gone_round(
+    realm, on_mesh, traffic, monkeypatch
+):
+    async with on_mesh(plan(WALL)) as bot:
+        script = Script(realm, bot, traffic, monkeypatch)
+        fields = {script.at.entry: 299, script.at.health: 42}
+        wolf = await script.create(WOLF, 3, fields, Position(0, *middle(2, 0)))
+        script.answer("CMSG_ATTACKSWING", ("SMSG_ATTACKSTART", u64(bot.me.guid, WOLF)))
+        async with bot.expect(wowprobe.AttackStarted, timeout=30):
+            fight = asyncio.create_task(bot.combat.kill(wolf))
+        assert went_round_the_wall(traffic)
+        assert wolf.distance <= 3.01
+        assert not fight.done()
+        script.change(WOLF, {script.at.health: 0})
+        await fight
 
 
 async def test_walk_to_stays_a_straight_line(on_mesh, traffic):

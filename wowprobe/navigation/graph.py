@@ -34,6 +34,7 @@ class Graph:
         self.targets = _plain(targets)
         self.middles: tuple[complex, ...] = tuple(middles.tolist())
         """Of each door, as x + yj."""
+        self.no_tolls = (0.0,) * len(targets)
         self.sides: dict[int, tuple[int, ...]] = {}
         """For each polygon at the border, the sides that it touches."""
         for polygon, side in zip(*(part.tolist() for part in tile.border[:2]), strict=True):

@@ -1,5 +1,6 @@
 """The navmesh, as scripts and the layers above ask it."""
 
+import math
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from wowprobe.triggers.volume import AreaTrigger
 
 _MEGABYTES = 256
 _ON_THE_RIM = 0.01
+_FARTHEST_ROUND = 500.0
 
 
 class NavMesh:
@@ -79,9 +81,21 @@ class NavMesh:
         within: float = 0.0,
     ) -> Route:
         """`route`, with its `steps` ready, worked out in slices between the bots' ticks."""
-        route = await in_slices(self._find(map, start, goal, avoid, over, within))
-        await in_slices(lay(route))
-        return route
+        return await _laid(self._find(map, start, goal, avoid, over, within))
+
+    async def plan_gently(
+        self, near: Route, start: Point, goal: Point | AreaTrigger, avoid: Iterable[AreaTrigger]
+    ) -> Route:
+        """`plan`, with the least of climbs too steep for a player. No part of the public API.
+
+        It keeps to the country round `near`, or a goal on a peak would have it search a continent.
+        """
+        xs, ys, _ = zip(*near.points, strict=True)
+        low = (min(xs) - _FARTHEST_ROUND, min(ys) - _FARTHEST_ROUND, -math.inf)
+        high = (max(xs) + _FARTHEST_ROUND, max(ys) + _FARTHEST_ROUND, math.inf)
+        holes = _holes(near.map, start, goal, avoid)
+        view = View(self._store, near.map, WALKABLE, holes, (low, high), shuns_slopes=True)
+        return await _laid(find_route(view, start, goal))
 
     def view(
         self,
@@ -103,8 +117,7 @@ class NavMesh:
         within: float,
     ) -> Work[Route]:
         origin = _point(start)
-        holes = [v for v in avoid if v.map == map and v != goal and not v.contains(*origin)]
-        view = self.view(map, over, holes)
+        view = self.view(map, over, _holes(map, origin, goal, avoid))
         if not isinstance(goal, AreaTrigger):
             return find_route(view, origin, _point(goal))
         if goal.map != map:
@@ -138,6 +151,16 @@ def find_navmesh(path: StrPath, *, megabytes: float = _MEGABYTES) -> NavMesh | N
         if files := tile_files(folder):
             return NavMesh(folder, Store(files, int(min(megabytes, 2**30) * 2**20)))
     return None
+
+
+def _holes(map: int, start: Point, goal: object, avoid: Iterable[AreaTrigger]) -> list[AreaTrigger]:
+    return [v for v in avoid if v.map == map and v != goal and not v.contains(*start)]
+
+
+async def _laid(search: Work[Route]) -> Route:
+    route = await in_slices(search)
+    await in_slices(lay(route))
+    return route
 
 
 def _point(values: Sequence[float]) -> Point:

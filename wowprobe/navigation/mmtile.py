@@ -124,13 +124,13 @@ def _detail(meshes: memoryview, vertices: memoryview, triangles: memoryview, cou
     for first, many, total in ((0, 2, len(points)), (1, 3, len(corners))):
         if (table[:, first] + table[:, many] > total).any() or table[:, many].sum() > total:
             raise ValueError("a detail mesh runs past the end")
-    owners, places = _runs(table[:, 1], table[:, 3])
+    owners, places = runs(table[:, 1], table[:, 3])
     if (corners.take(places, axis=0) >= (count + table[:, 2])[owners, None]).any():
         raise ValueError("a detail triangle has a corner that is not among the vertices")
     return Detail(table.astype(np.int32), points, corners)
 
 
-def _runs(first: Ints, count: Ints) -> tuple[Ints, Ints]:
+def runs(first: Ints, count: Ints) -> tuple[Ints, Ints]:
     """For each member of these runs of an array: its run, and its place in the array."""
     owners = np.repeat(np.arange(len(count)), count)
     return owners, np.arange(len(owners)) + (first - np.cumsum(count) + count)[owners]
@@ -139,7 +139,7 @@ def _runs(first: Ints, count: Ints) -> tuple[Ints, Ints]:
 def _boxes(vertices: Floats, corners: Ints, detail: Detail) -> tuple[Floats, Floats]:
     by_axis = vertices.T.take(corners.T, axis=1)
     low, high = by_axis.min(axis=1), by_axis.max(axis=1)
-    owners, places = _runs(detail.meshes[:, 0], detail.meshes[:, 2])
+    owners, places = runs(detail.meshes[:, 0], detail.meshes[:, 2])
     np.minimum.at(low[2], owners, detail.vertices[places, 2])
     np.maximum.at(high[2], owners, detail.vertices[places, 2])
     return low, high

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from wowprobe.navigation.geometry import Segment
 from wowprobe.navigation.graph import Seam, graph_of, seam_of
 from wowprobe.navigation.pacing import Work
+from wowprobe.navigation.slopes import slopes_of
 from wowprobe.navigation.tile import Key, Spot, Tile
 from wowprobe.navigation.view import View
 from wowprobe.position import Point
@@ -36,6 +37,8 @@ class _Visit:
     def __init__(self, view: View, tile: Tile, number: int, ends: Collection[int]) -> None:
         self.tile, self.graph, self.number = tile, graph_of(tile), number
         self.barred = ~view.allowed(tile)
+        self.slopes = slopes_of(tile) if view.shuns_slopes else None
+        self.tolls = self.slopes.tolls if self.slopes else self.graph.no_tolls
         self.skipped = self.graph.dead_ends.copy()
         self.special = {*self.graph.sides, *ends}
         """The polygons that a search may not just pass through."""
@@ -106,7 +109,7 @@ class Search:
                 current, visit = number, self._visits[number]
                 closed, entered, special = visit.closed, visit.entered, visit.special
                 first, targets = visit.graph.first, visit.graph.targets
-                middles, onward = visit.graph.middles, visit.graph.onward
+                middles, onward, tolls = visit.graph.middles, visit.graph.onward, visit.tolls
             if door >= 0:
                 polygon, here = targets[door], middles[door]
             else:
@@ -132,7 +135,7 @@ class Search:
                 further, last = cost, here
                 while not closed[beyond := targets[door]]:
                     middle = middles[door]
-                    further += abs(middle - last)
+                    further += abs(middle - last) + tolls[door]
                     if onward[door] < 0 or beyond in special:
                         heappush(heap, (further + abs(aim - middle), further, door, number))
                         break
@@ -197,6 +200,9 @@ class Search:
             return None
         seam = seam_of(tile, side, other)
         yield
+        if self._view.shuns_slopes:
+            slopes_of(other)  # in a slice of its own
+            yield
         return other, seam
 
     def _enter(self, tile: Tile, entry: _Entry, cost: float) -> None:
@@ -207,6 +213,8 @@ class Search:
             self._visits.append(visit)
             self._by_key[tile.key] = visit
         if not visit.closed[entry.polygon]:
+            if visit.slopes and entry.source:
+                cost += float(visit.slopes.toll(entry.polygon, min(z for _, _, z in entry.door)))
             estimate = cost + abs(self._aim - _middle(entry.door))
             heappush(self._open, (estimate, cost, ~len(self._entries), visit.number))
             self._entries.append(entry)

@@ -114,12 +114,12 @@ class Tile:
 
     @cached_property
     def size(self) -> int:
-        """Bytes of memory, with its `Graph`."""
+        """Bytes of memory, with its `Graph` and `Slopes`."""
         arrays = (self.vertices, self.corners, self.low, self.high, *self.detail, *self.doors)
         return (
             sum(a.nbytes for a in arrays)
-            + 48 * len(self.doors.sources)
-            + 32 * len(self)
+            + 64 * len(self.doors.sources)
+            + 56 * len(self)
             + 700 * len(self.border.sources)
             + 2000
         )

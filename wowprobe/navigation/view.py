@@ -29,11 +29,15 @@ class View:
         over: Collection[Surface],
         avoid: Iterable[AreaTrigger],
         box: Box | None,
+        *,
+        shuns_slopes: bool = False,
     ) -> None:
         for surface in over:
             if surface not in SURFACES:
                 raise InputError(f"No surface is {surface!r}. {suggestion(str(surface), SURFACES)}")
         self.map = map
+        self.shuns_slopes = shuns_slopes
+        """Whether a search takes a longer way for the sake of less climbing that is too steep."""
         self._store, self._box = store, box
         self._allowed = np.array([*(surface in over for surface in SURFACES), False])
         self._tiles: dict[Key, Tile] = {}

@@ -3,15 +3,16 @@
 import math
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from wowprobe.client.world.movement.arc import JUMP_HEIGHT, JUMP_SPEED, Arc
+from wowprobe.navigation.climbing import STEEPEST, toll_rate
 from wowprobe.navigation.pacing import Work
 from wowprobe.position import Point
 
 STEP_HEIGHT = 1.0
 """Yards that a player steps up or down without leaving the ground."""
-_STEEPEST = math.tan(math.radians(50))
 _HARMLESS_FALL = 12.0
 """Yards. A fall hurts from 14.57 on."""
 _SAME_HEADING = 0.01
@@ -29,10 +30,21 @@ class Leg(NamedTuple):
     way: Way = Way.RUN
 
 
+class Cliff(NamedTuple):
+    """Where legs go up more than a player can jump, or down more than a player would drop."""
+
+    middle: Point
+    toll: float
+    """The yards of detour that it is worth not to climb it; 0 for a drop."""
+
+
 class Course(NamedTuple):
     legs: list[Leg]
-    cliffs: list[Point]
-    """Where the legs go up more than a player can jump, or down more than a player would drop."""
+    cliffs: list[Cliff]
+
+    @property
+    def toll(self) -> float:
+        return sum(cliff.toll for cliff in self.cliffs)
 
 
 def with_leaps(start: Point, legs: Sequence[Leg], speed: float) -> Work[Course]:
@@ -53,11 +65,17 @@ def with_leaps(start: Point, legs: Sequence[Leg], speed: float) -> Work[Course]:
             at = leap
         else:
             if not -_HARMLESS_FALL <= rise <= JUMP_HEIGHT:
-                course.cliffs.append(points[(at + past + 1) // 2])
+                toll = sum(_toll(a, b) for a, b in pairwise(points[at : past + 1]))
+                course.cliffs.append(Cliff(points[(at + past + 1) // 2], toll))
             past = max(past, at + 1)
             course.legs.extend(legs[at:past])
             at = past
     return course
+
+
+def _toll(a: Point, b: Point) -> float:
+    rise = max(b[2] - a[2], 0.0)
+    return rise * toll_rate(rise / (math.dist(a[:2], b[:2]) or math.ulp(1.0)))
 
 
 def _end_of_slope(points: Sequence[Point], legs: Sequence[Leg], at: int) -> int:
@@ -65,7 +83,7 @@ def _end_of_slope(points: Sequence[Point], legs: Sequence[Leg], at: int) -> int:
     sign = math.copysign(1.0, points[at + 1][2] - points[at][2])
     while at < len(legs) and legs[at].way is Way.RUN:
         a, b = points[at : at + 2]
-        if sign * (b[2] - a[2]) <= _STEEPEST * math.dist(a[:2], b[:2]):
+        if sign * (b[2] - a[2]) <= STEEPEST * math.dist(a[:2], b[:2]):
             break
         at += 1
     return at

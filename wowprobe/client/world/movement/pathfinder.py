@@ -46,6 +46,22 @@ class _Volumes(NamedTuple):
     """Those that may be portals. They are entered only if no way leads round."""
 
 
+class _Option(NamedTuple):
+    """A course, and how it was asked for."""
+
+    route: "Route"
+    course: Course
+    suspects: list[AreaTrigger]
+    """Those that it enters."""
+    avoid: list[AreaTrigger]
+    gently_near: "Route | None"
+
+    @property
+    def flaws(self) -> tuple[int, float, int]:
+        """The gravest first."""
+        return len(self.suspects), self.course.toll, len(self.course.cliffs)
+
+
 class Pathfinder(Subject):
     @property
     def mesh(self) -> "NavMesh":
@@ -119,21 +135,34 @@ class Pathfinder(Subject):
         map, volumes = start.map, await self._volumes(start, goal)
         origin = await in_slices(self._on_mesh(map, start.point, falls=True))
         aim = goal if isinstance(goal, AreaTrigger) else await in_slices(self._on_mesh(map, goal))
-        avoid, tried = volumes.portals, set()
-        route = await self.mesh.plan(map, origin, aim, avoid=avoid)
-        if route.problem is not None:
-            raise NoRouteError(route.problem, ends_at=Position(map, *route.points[-1]))
-        course = await in_slices(self._lay(start.point, route, goal))
+
+        async def option(avoid: list[AreaTrigger], gently_near: "Route | None") -> _Option:
+            if gently_near is None:
+                route = await self.mesh.plan(map, origin, aim, avoid=avoid)
+            else:
+                route = await self.mesh.plan_gently(gently_near, origin, aim, avoid)
+            if route.problem is not None:
+                raise NoRouteError(route.problem, ends_at=Position(map, *route.points[-1]))
+            course = await in_slices(self._lay(start.point, route, goal))
+            suspects = await in_slices(self._crossed(start, course, volumes.suspects))
+            return _Option(route, course, suspects, avoid, gently_near)
+
+        best = await option(volumes.portals, None)
+        if best.course.toll:
+            with suppress(NoRouteError):  # its wider search may meet the cap on memory
+                gentle = await option(volumes.portals, best.route)
+                best = min(best, gentle, key=lambda each: each.course.toll)
+        last, tried = best, set()
         for _ in range(_MOST_DETOURS):
-            obstacles = await in_slices(self._obstacles(start, course, volumes.suspects))
+            cliffs = (AreaTrigger(0, map, *cliff.middle, _CLIFF) for cliff in last.course.cliffs)
+            obstacles = (*last.suspects, *cliffs)
             if (obstacle := next((o for o in obstacles if o not in tried), None)) is None:
                 break
             tried.add(obstacle)
-            route = await self.mesh.plan(map, origin, aim, avoid=[*avoid, obstacle])
-            if route.complete:
-                avoid = [*avoid, obstacle]
-                course = await in_slices(self._lay(start.point, route, goal))
-        return course.legs
+            with suppress(NoRouteError):
+                last = await option([*last.avoid, obstacle], last.gently_near)
+                best = min(best, last, key=lambda each: each.flaws)
+        return best.course.legs
 
     async def leads_back(self, goal: Position, start: Position) -> bool:
         """From a goal that is walled in, this fails at once; the search for it would take long."""
@@ -190,7 +219,7 @@ class Pathfinder(Subject):
             legs.append(Leg((*here[:2], min(depth, footings[-1].z)), Way.SWIM))
         return (yield from with_leaps(start, legs, body.speeds["run"]))
 
-    def _obstacles(
+    def _crossed(
         self, start: Position, course: Course, suspects: set[int]
     ) -> Work[list[AreaTrigger]]:
         table = self._world.checker.latch.table
@@ -201,7 +230,7 @@ class Pathfinder(Subject):
             for row in table.near(start.map, a, b):
                 if row.id in suspects and row.crossing(a, b) and not row.contains(*points[-1]):
                     found[row] = None
-        return [*found, *(AreaTrigger(0, start.map, *at, _CLIFF) for at in course.cliffs)]
+        return list(found)
 
     async def _is_grounded(self, at: Position) -> bool:
         ground = self._world.ground
