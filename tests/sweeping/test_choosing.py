@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import SimpleNamespace
 
 import pytest
@@ -137,8 +137,25 @@ async def test_shards_are_merged_and_a_missing_one_is_an_error(realm, tmp_path):
     }
     files[0].write_text(json.dumps({"format": 1, "build": 5875, "checks": [bare]}))
     assert (await asyncio.to_thread(wowprobe, "merge", files[0])).code == 0
+    files[0].write_text(json.dumps({"format": 1, "build": 5875, "probes": []}))
+    assert "run `sweep portals`" in (await asyncio.to_thread(wowprobe, "merge", files[0])).err
     files[0].write_text("[]")
     assert (await asyncio.to_thread(wowprobe, "merge", *files)).code == 2
+
+
+async def test_a_shard_with_no_share_passes_and_the_whole_is_judged_at_the_merge(realm, tmp_path):
+    spare = await report_of(realm, 542, selection=Selection(shard="2/2"))
+    assert (spare.results, spare.exit_code(strict=True)) == ([], 0)
+
+    def merged(*untouched):
+        files = [tmp_path / "1.json", tmp_path / "2.json"]
+        for number, (path, flag) in enumerate(zip(files, untouched, strict=True), 1):
+            report = replace(spare, shard=f"{number}/2", untouched=flag)
+            path.write_text(json.dumps(report.to_json()))
+        return merge(files)
+
+    assert merged(True, True).summary == "The change touches no subject, so nothing was tried"
+    assert [merged(True, flag).exit_code(strict=True) for flag in (True, False)] == [0, 1]
 
 
 @pytest.mark.parametrize("seconds", ["NaN", "1e999", r'"\ud800"'])

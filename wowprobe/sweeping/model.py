@@ -207,7 +207,8 @@ class Report:
     @property
     def showed_nothing(self) -> bool:
         judged = (result.status != "skipped" or result.allowed for result in self.results)
-        return not (self.untouched or any(judged))
+        is_spare = self.shard and not self.results  # there are more shards than subjects
+        return not (self.untouched or is_spare or any(judged))
 
     @property
     def faults(self) -> list[list[Result[Any]]]:
@@ -241,7 +242,8 @@ class Report:
     @property
     def summary(self) -> str:
         if self.untouched:
-            return f"The change touches no {self.noun}, so nothing was tried"
+            noun = self.noun if self.kind else "subject"  # a merged report of no checks has no kind
+            return f"The change touches no {noun}, so nothing was tried"
         counts = Counter("allowed" if result.allowed else result.status for result in self.results)
         rare = ("flaky", "allowed", "skipped", "error")
         shown = ("passed", "failed", *(status for status in rare if counts[status]))
@@ -257,6 +259,7 @@ class Report:
             "build": self.build,
             "seconds": round(self.seconds, 2),
             "stopped": self.stopped,
+            "untouched": self.untouched,
             "counts": dict(self.counts),
             "changes": jsonable(self.changes),
             "notes": self.notes,

@@ -90,12 +90,13 @@ def _document(text: str, where: str) -> dict[str, Any]:
 def merge(paths: Sequence[StrPath]) -> Report:
     """One report of what `sweep --json` wrote. Of a check that is there twice, the later counts."""
     results: dict[tuple[str, int, str], Result[Any]] = {}
-    merged, shards = Report("", "id", "", 0, []), set[str]()
+    merged, shards = Report("", "id", "", 0, [], untouched=True), set[str]()
     for path in paths:
         where = f"Cannot read {path} as a sweep's report"
         fields = _document(read_text(path, limit=_MAX_BYTES), where)
         if fields.get("format") != REPORT_FORMAT or "checks" not in fields:
-            raise InputError(f"{where}: it is not what this `wowprobe sweep --json` writes.")
+            hint = " In place of `probe`, run `sweep portals`." if "probes" in fields else ""
+            raise InputError(f"{where}: it is not what this `wowprobe sweep --json` writes.{hint}")
         head = convert({k: fields[k] for k in _Head.__annotations__ if k in fields}, _Head, where)
         if merged.build not in (0, head.build):
             raise InputError(f"{path} is of build {head.build}, and others are of {merged.build}.")
@@ -106,6 +107,7 @@ def merge(paths: Sequence[StrPath]) -> Report:
         merged.changes += head.changes
         merged.notes += [note for note in head.notes if note not in merged.notes]
         merged.stopped = merged.stopped or head.stopped
+        merged.untouched = merged.untouched and head.untouched
         shards |= {f"{head.kind} {head.shard}"} if head.shard else set()
     merged.results = [results[key] for key in sorted(results, key=lambda key: key[:2])]
     merged.kind = ", ".join(sorted({key[0] for key in results}))
@@ -122,6 +124,7 @@ class _Head:
     seconds: float = 0.0
     shard: str | None = None
     stopped: str | None = None
+    untouched: bool = False
     changes: list[Change] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
