@@ -69,3 +69,8 @@ def test_real_tables_have_the_columns_that_we_read(tmp_path):
         72,
         "Stormwind",
     )
+
+
+async def test_a_spell_is_not_called_unknown_just_because_its_name_cannot_be_looked_up(gm):
+    with pytest.raises(wowprobe.InputError, match="no Spell.dbc"):
+        assert "Fireball" not in gm.spells

@@ -199,4 +199,6 @@ class Run:
         whole = self._baselines.has_tables and not (self._options.cases or report.stopped)
         with locked(path):  # another run may have saved since this one began
             old = self._baselines.load_to_replace(path)
-            return self._baselines.save(path, report.results, old, whole=whole)
+            return self._baselines.save(
+                path, report.results, old, whole=whole, spared=self.kind.on_request
+            )

@@ -120,17 +120,28 @@ class Baselines(Generic[E]):
         return self.load(path) if Path(path).is_file() and Path(path).stat().st_size else []
 
     def save(
-        self, path: StrPath, results: Sequence[Result[Any]], old: Iterable[E], *, whole: bool
+        self,
+        path: StrPath,
+        results: Sequence[Result[Any]],
+        old: Iterable[E],
+        *,
+        whole: bool,
+        spared: tuple[str, ...] = (),
     ) -> str:
         """One check a line, sorted. Returns what has changed, in words.
 
         Old entries stay, unless a `whole` run, which had every case of its subjects, lacks theirs.
+        Cases that start as one of `spared` stay even then.
         """
         results = list(filter(self.is_planned, results))
         planned = {result.check.key for result in results}
         redone = {id for id, _ in planned} if whole else set()
         before = {entry.key: entry for entry in old}
-        entries = {key: e for key, e in before.items() if key in planned or key[0] not in redone}
+        entries = {
+            key: entry
+            for key, entry in before.items()
+            if key in planned or key[0] not in redone or key[1].startswith(spared)
+        }
         seen = [(r, entry) for r in results if r.status != "error" and (entry := self.entry(r))]
         entries |= {entry.key: entry for _, entry in seen}
         lines = ",\n".join(json.dumps(self.line(entries[key])) for key in sorted(entries))

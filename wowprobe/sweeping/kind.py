@@ -55,6 +55,8 @@ class Kind(ABC, Generic[C]):
     cases: ClassVar[tuple[str, ...]]
     """The first shows that the subject works at all. The others are tried only if it passes."""
     baselines: ClassVar[type[Baselines[Any]]] = Baselines
+    on_request: ClassVar[tuple[str, ...]] = ()
+    """How the names start of the cases that a run leaves out unless it is asked for them."""
     rounds_stand_alone: ClassVar[bool] = False
     """A later round needs only the statuses of the earlier, so a resumed run can start there."""
 

@@ -149,3 +149,13 @@ async def test_silence_is_no_proof_that_a_quest_is_withheld(sweep, monkeypatch):
 async def test_a_quest_that_cannot_be_judged_is_skipped_with_the_reason(sweep, sql, words):
     result = (await sweep("offer", sql, level=5))["offer"]
     assert (result.status, words in result.message) == ("skipped", True)
+
+
+async def test_a_run_that_does_not_play_keeps_what_the_baseline_has_of_playing(realm, tmp_path):
+    realm.world = replace(realm.world, offers=OFFERS, quests=frozenset(OFFERS))
+    (tables := tmp_path / "world.sql").write_text(WORLD)
+    path, login = tmp_path / "b.json", (realm.address, "gm1", realm.password)
+    await wowprobe.sweep("quests", *login, ids=[1], tables=tables, save_baseline=path)
+    path.write_text(path.read_text().replace('"xp"', '"play"').replace('"money"', '"level"'))
+    await wowprobe.sweep("quests", *login, ids=[1], tables=tables, save_baseline=path)
+    assert ['"play"' in path.read_text(), '"level"' in path.read_text()] == [True, False]

@@ -64,6 +64,7 @@ class QuestCheck(Check):
 
 class QuestKind(Kind[QuestCheck]):
     name, noun, rounds_stand_alone = "quests", "quest", True
+    on_request: ClassVar[tuple[str, ...]] = ("play",)
     cases: ClassVar[tuple[str, ...]] = (
         "offer",
         "earlier-quest",

@@ -44,6 +44,7 @@ class TakeOff(Result[TaxiCheck]):
 
 class TaxiKind(Kind[TaxiCheck]):
     name, noun, cases = "taxis", "flight master", ("map", "take-off", "fare", "flight")
+    on_request = ("flight",)
 
     def __init__(self, inputs: Inputs, tables: Taxis) -> None:
         super().__init__(inputs.build, get_core(inputs.core, inputs.build), {})

@@ -28,6 +28,7 @@ class PlayCheck(QuestCheck):
 
 class PlayedQuests(QuestKind):
     cases = (*QuestKind.cases, "play")
+    on_request = ()
 
     def __init__(self, inputs: Inputs, tables: Quests, objectives: Objectives) -> None:
         super().__init__(inputs, tables)

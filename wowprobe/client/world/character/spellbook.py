@@ -49,7 +49,7 @@ class Spellbook(Subject):
         return map(self._describe, self._ids())
 
     def __contains__(self, spell: SpellLike) -> bool:
-        if isinstance(spell, str):
+        if isinstance(spell, str) and not spell.strip().isdecimal() and self._world.game.spells:
             return bool(self._named(spell, self._ids()))
         return self.get(spell).id in self._ids()
 
