@@ -110,8 +110,11 @@ async def _walk_in(
     stop = bot.on(Event, note)
     controls.send_triggers("halt first")
     try:
-        await tester.controls.walk([*approach.via, approach.goal])
-        await controls.read()  # a script's teleport may be followed by the row's
+        sent = controls.triggers_sent
+        walked = await controls.walk([*approach.via, approach.goal])
+        # A walk that has sent a trigger and arrives has waited for the server already.
+        if not isinstance(walked, events.Arrived) or controls.triggers_sent == sent:
+            await controls.read()  # a script's teleport may be followed by the row's
         await follow_hops()
         tester.answers = None
         _read(seen, probe, happened, tester.known, count_rest=count_rest)

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from wowprobe.client.events import Teleported
 from wowprobe.client.gm import Gm
 from wowprobe.client.gm.console import check_effect
+from wowprobe.client.world.social.speech import typed
 from wowprobe.errors import IgnoredError, RefusedError, UnsupportedError
 from wowprobe.position import Position
 from wowprobe.protocol.fields import DISHONORED_RANKS
@@ -70,9 +73,21 @@ class SweepGm(Gm):
             first.append(commands.level.format(by=level - bot.me.level))
         if protect and commands.unkillable:
             first.append(commands.unkillable.format(switch="on"))
-        await self._jump(to, *first)
-        if as_gm and not gm:
+        with nullcontext() if gm or not as_gm else self._mode_off_on_arrival():
+            await self._jump(to, *first)
+        if as_gm and not gm and bot.me.is_gm:
             await self.set_mode(False)
+
+    @contextmanager
+    def _mode_off_on_arrival(self) -> Iterator[None]:
+        """The command then shares the teleport's barrier."""
+        request = typed(self._bot.me.language, self._mode(False))
+        send = partial(self._session.send, "CMSG_MESSAGECHAT", **request)
+        stop = self._bot.on(Teleported, lambda _: self._world.body.when_ready(send))
+        try:
+            yield
+        finally:
+            stop()
 
     async def go_to_spawn(self, guid: int) -> None:
         """To where the creature of this row of `creature` is now."""
