@@ -8,7 +8,7 @@ import wowprobe
 from tests.support.realm import join, player_of
 from wowprobe import ActionError, Position
 from wowprobe.sandbox.world import QUEST
-from wowprobe.serverdb import ServerTables
+from wowprobe.serverdb.model import ServerTables
 
 
 def on(*cores):

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from wowprobe.client.temporary import Access
     from wowprobe.config.settings import Settings
     from wowprobe.dbc import GameData
-    from wowprobe.serverdb import ServerTables
+    from wowprobe.serverdb.model import ServerTables
 
 
 def data_path(settings: "Settings") -> str:

@@ -137,7 +137,7 @@ def map_named(text: str, data: "GameData | None") -> int:
     if data is None:
         raise InputError(f"Without Map.dbc in --data, give the map's number and not {text!r}.")
     from wowprobe.linting import World
-    from wowprobe.serverdb import ServerTables
+    from wowprobe.serverdb.model import ServerTables
 
     return _map_id(World(data, ServerTables()), text)
 

@@ -98,7 +98,7 @@ def show(
 
 def _world(settings: "Settings") -> "World":
     from wowprobe.linting import World
-    from wowprobe.serverdb import ServerTables
+    from wowprobe.serverdb.model import ServerTables
 
     data = game_data(settings)
     return World(data, server_tables(settings) if settings.table_sources else ServerTables())

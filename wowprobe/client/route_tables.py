@@ -8,11 +8,12 @@ from weakref import WeakValueDictionary
 
 from wowprobe.client.budget import Unweighed
 from wowprobe.protocol.builds import Build
-from wowprobe.serverdb import ServerTables, Tables, as_sources, load_dataset
-from wowprobe.serverdb.catalog import Dataset
+from wowprobe.serverdb import Tables, as_sources, load_dataset
 
 if TYPE_CHECKING:
     from wowprobe.config.settings import Settings
+    from wowprobe.serverdb.catalog import Dataset
+    from wowprobe.serverdb.model import ServerTables
 
 T = TypeVar("T")
 
@@ -24,7 +25,7 @@ class RouteTables(Unweighed):
         build: Build,
         core: str | None,
         patch: int | None = None,
-        loaded: Mapping[Dataset[Any], Any] | None = None,
+        loaded: Mapping["Dataset[Any]", Any] | None = None,
     ) -> None:
         """`loaded` has the datasets that need not be read from the sources."""
         self._sources, self._build, self._core, self._patch = sources, build, core, patch
@@ -36,7 +37,7 @@ class RouteTables(Unweighed):
         sources = settings.table_sources
         return cls(sources, settings.game_build, settings.core, settings.patch) if sources else None
 
-    async def portals(self) -> ServerTables:
+    async def portals(self) -> "ServerTables":
         from wowprobe.serverdb.portals import PORTALS
 
         return await self._get(PORTALS)
@@ -46,13 +47,13 @@ class RouteTables(Unweighed):
 
         return await self._get(PERIODS)
 
-    async def _get(self, dataset: Dataset[T]) -> T:
+    async def _get(self, dataset: "Dataset[T]") -> T:
         """A dump may take many seconds to read, through which the bots have to move on."""
         if dataset in self._read:
             return self.read(dataset)
         return await asyncio.to_thread(self.read, dataset)
 
-    def read(self, dataset: Dataset[T]) -> T:
+    def read(self, dataset: "Dataset[T]") -> T:
         if dataset not in self._read:
             with self._turn:
                 if dataset not in self._read:

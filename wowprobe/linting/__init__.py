@@ -11,7 +11,7 @@ from wowprobe.linting import gates, instances, landings, losses, routes, rows, v
 from wowprobe.linting.changes import Change, list_changes
 from wowprobe.linting.findings import Finding, Review, without
 from wowprobe.linting.world import World
-from wowprobe.serverdb import ServerTables
+from wowprobe.serverdb.model import ServerTables
 
 if TYPE_CHECKING:
     from wowprobe.linting.floors import Floors

@@ -11,8 +11,9 @@ from wowprobe.errors import InputError
 from wowprobe.files import StrPath
 from wowprobe.linting.reading import Reading
 from wowprobe.protocol.builds import get_build
-from wowprobe.serverdb import ServerTables, Tables, as_sources
+from wowprobe.serverdb import Tables, as_sources
 from wowprobe.serverdb.loader import NoTablesError
+from wowprobe.serverdb.model import ServerTables
 
 
 def lint(

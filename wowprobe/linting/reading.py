@@ -14,10 +14,9 @@ from wowprobe.linting.floors import Floors
 from wowprobe.linting.survey import Survey
 from wowprobe.navigation import find_navmesh
 from wowprobe.protocol.builds import Build
-from wowprobe.serverdb import ServerTables
 from wowprobe.serverdb.catalog import BOOKKEEPING, Dataset
 from wowprobe.serverdb.loader import NoTablesError, load, log_warnings, parse_sources, tables_named
-from wowprobe.serverdb.model import Origin
+from wowprobe.serverdb.model import Origin, ServerTables
 from wowprobe.serverdb.places import PLACES
 from wowprobe.serverdb.portals import PORTALS
 from wowprobe.serverdb.sql.store import Store

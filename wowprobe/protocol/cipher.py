@@ -62,12 +62,11 @@ class AddXor:
         return bytes(out)
 
     def decrypt_word(self, data: bytes, at: int) -> int:
-        key, previous, word = self._key, self._previous, 0
-        for byte in data[at : at + 4]:
-            word = word << 8 | (byte - previous & 0xFF) ^ next(key)
-            previous = byte
-        self._previous = previous
-        return word
+        key, (a, b, c, d) = self._key, data[at : at + 4]
+        high = ((a - self._previous & 0xFF) ^ next(key)) << 8 | (b - a & 0xFF) ^ next(key)
+        low = ((c - b & 0xFF) ^ next(key)) << 8 | (d - c & 0xFF) ^ next(key)
+        self._previous = d
+        return high << 16 | low
 
 
 class Rc4:

@@ -18,7 +18,8 @@ from wowprobe.sandbox.player import Player
 from wowprobe.sandbox.state import Realm
 from wowprobe.sandbox.ticker import Ticker
 from wowprobe.sandbox.world import make_world
-from wowprobe.serverdb import ServerTables, load_tables
+from wowprobe.serverdb import load_tables
+from wowprobe.serverdb.model import ServerTables
 from wowprobe.triggers.table import TriggerTable
 
 DEFAULT_PASSWORD = "sandbox"

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from os import PathLike
+from typing import TYPE_CHECKING, TypeVar
 
 from wowprobe.files import StrPath
 from wowprobe.protocol.builds import Build
-from wowprobe.serverdb.catalog import Dataset, T
-from wowprobe.serverdb.model import ServerTables
 
-__all__ = ["ServerTables", "Tables", "as_sources", "load_change", "load_dataset", "load_tables"]
+if TYPE_CHECKING:  # every login imports this module
+    from wowprobe.serverdb.catalog import Dataset
+    from wowprobe.serverdb.model import ServerTables
 
+__all__ = ["Tables", "as_sources", "load_change", "load_dataset", "load_tables"]
+
+T = TypeVar("T")
 Tables = StrPath | Sequence[StrPath]
 
 
@@ -18,7 +22,7 @@ def as_sources(tables: Tables) -> list[str]:
 
 
 def load_dataset(
-    dataset: Dataset[T],
+    dataset: "Dataset[T]",
     sources: Sequence[str],
     *,
     build: Build,
@@ -35,7 +39,7 @@ def load_dataset(
 
 
 def load_change(
-    dataset: Dataset[T],
+    dataset: "Dataset[T]",
     sources: Sequence[str],
     change: Sequence[str],
     *,
@@ -54,7 +58,7 @@ def load_change(
 
 def load_tables(
     sources: Sequence[str], *, build: Build, patch: int | None = None, core: str | None = None
-) -> ServerTables:
+) -> "ServerTables":
     """The dataset of the triggers."""
     from wowprobe.serverdb.portals import PORTALS
 

@@ -10,9 +10,8 @@ from wowprobe.dbc import GameData
 from wowprobe.navigation import NavMesh, find_navmesh
 from wowprobe.position import Position
 from wowprobe.protocol.builds import Build
-from wowprobe.serverdb import ServerTables
 from wowprobe.serverdb.conditions import C, Character, Need, meeting
-from wowprobe.serverdb.model import Dropped, Script
+from wowprobe.serverdb.model import Dropped, Script, ServerTables
 from wowprobe.serverdb.portals import PORTALS
 from wowprobe.triggers.maps import MapKind
 from wowprobe.triggers.table import TriggerTable

@@ -20,7 +20,6 @@ from wowprobe.client.world.character.reputation import Reputation
 from wowprobe.client.world.character.spells import Spells
 from wowprobe.client.world.character.surroundings import Surroundings
 from wowprobe.client.world.game_tables import game_tables
-from wowprobe.client.world.journeys import Journeys
 from wowprobe.client.world.movement.air import Air
 from wowprobe.client.world.movement.barrier import Barrier
 from wowprobe.client.world.movement.body import Body
@@ -61,6 +60,7 @@ if TYPE_CHECKING:
     from wowprobe.client.world.character.talents import Talents
     from wowprobe.client.world.character.totems import Totems
     from wowprobe.client.world.character.vehicle import Vehicle
+    from wowprobe.client.world.journeys import Journeys
     from wowprobe.client.world.npcs.auctions import Auctions
     from wowprobe.client.world.npcs.bank import Bank
     from wowprobe.client.world.npcs.battle_queues import BattleQueues
@@ -73,6 +73,7 @@ if TYPE_CHECKING:
 
 
 class World(Unweighed):
+    journeys: "OnDemand[Journeys]" = OnDemand("journeys.Journeys")
     locks: "OnDemand[Locks]" = OnDemand("character.locks.Locks")
     rolls: "OnDemand[Rolls]" = OnDemand(
         "social.rolls.Rolls",
@@ -135,7 +136,6 @@ class World(Unweighed):
         self.orders = Orders(self)
         self.air = Air(self)
         self.pathfinder = Pathfinder(self)
-        self.journeys = Journeys(self)
         self.transports = Transports(self)
         self.chat = Chat(self)
         self.commands = Commands(self)

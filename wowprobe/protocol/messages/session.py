@@ -1,5 +1,6 @@
 """Authentication, the login queue, keeping alive and logging out."""
 
+from functools import cache
 from typing import Any
 
 from construct import Adapter, Default, GreedyRange, PrefixedArray, Struct
@@ -38,6 +39,7 @@ AUTH_REFUSALS = {
 LASTING_AUTH_REFUSALS = {0x0E, 0x12, 0x13, 0x14, 0x16, 0x1C, 0x1E, 0x20, 0x21, 0x22}
 
 
+@cache
 def addon_block(b: Build) -> bytes:
     """One add-on under our own name, as cmangos drops a session whose list is empty."""
     addon = Struct("name" / TEXT, Raw(9))
