@@ -1,15 +1,16 @@
 """Routes on real tiles: their speed, and how they agree with Detour's answers."""
 
 import asyncio
-import gc
 import json
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.rows import Row
+from benchmarks.walking import apart
 from wowprobe import NavMesh, load_navmesh
+from wowprobe.cli.running import run as run_command
 
 _TO_THE_SHIP = (36, (-14.6, -385.5, 62.5), (-87.4, -819.9, 39.3))
 _TO_THE_DOOR = (0, (-8949.95, -132.49, 83.53), (-11208.5, 1679.0, 24.4))
@@ -38,6 +39,10 @@ async def _longest_hold_up(folder: Path) -> float:
         longest = max(longest, time.thread_time() - start)
     await plans
     return longest * 1000
+
+
+def _hold_ups(folder: Path, runner: Callable[..., float]) -> list[float]:
+    return [runner(_longest_hold_up(folder)) for _ in range(_ROUNDS)]
 
 
 def _under(measure: str, times: list[float], target: float, *, worst: bool = False) -> Row:
@@ -76,10 +81,7 @@ def run(folder: Path) -> Iterator[Row]:
     yield _under("a route across the Deadmines", warm, 5)
     cold = [_milliseconds(tiles, _TO_THE_DOOR) for _ in range(_ROUNDS)]
     yield _under("Northshire to their door, from cold", cold, 500)
-    held = [asyncio.run(_longest_hold_up(tiles)) for _ in range(_ROUNDS)]
-    yield _under("the longest hold-up by planning", held, 20, worst=True)
-    gc.disable()
-    held = [asyncio.run(_longest_hold_up(tiles)) for _ in range(3)]
-    gc.enable()
-    yield _under("the same without the garbage collector", held, 20, worst=True)
+    for where, runner in (("a command", run_command), ("a script", asyncio.run)):
+        held = apart(_hold_ups, tiles, runner)
+        yield _under(f"the longest hold-up by planning, in {where}", held, 20, worst=True)
     yield from _agreement(folder)

@@ -124,7 +124,7 @@ def _bare(address: str, data: Path, bots: int, seconds: float) -> float:
     return run_async(main())
 
 
-def _apart(function: Callable[..., Any], *arguments: Any) -> Any:
+def apart(function: Callable[..., Any], *arguments: Any) -> Any:
     """In a new process, so that no run inherits another's memory."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
@@ -137,7 +137,7 @@ def run(data: Path | None, bots: int, seconds: float) -> Iterator[Row]:
 
         def against_sandbox(function: Callable[..., Any], *arguments: Any) -> Any:
             with server(*sandbox) as address:
-                return _apart(function, address, data, *arguments)
+                return apart(function, address, data, *arguments)
 
         bare = against_sandbox(_bare, bots, seconds)
         few, many = (against_sandbox(_bots, count, seconds) for count in (bots // 10, bots))
