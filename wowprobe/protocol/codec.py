@@ -32,8 +32,8 @@ class Message:
         self.decode_shared: Callable[[bytes], Any] = self.decode
         """For a small body, and a reader that changes nothing in the fields."""
 
-    def broadcast(self) -> "Message":
-        """All who stand near get the same bytes, so the bots of a process decode them once."""
+    def shared(self) -> "Message":
+        """Many bots get the same bytes, as all who see a move do. A process decodes them once."""
         self.decode_shared = lru_cache(_REMEMBERED)(self.decode)
         return self
 

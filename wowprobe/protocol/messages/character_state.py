@@ -55,9 +55,9 @@ def declare(m: Codec, b: Build) -> None:
     wrath, rest = b.pick(False, False, True), "rest" / REST
     m.server("SMSG_LOG_XPGAIN", 0x1D0, "victim" / GUID, "xp" / U32, rest)
     m.server("SMSG_LEVELUP_INFO", 0x1D4, "level" / U32, "gains" / Rows(None, "i"))
-    m.server("SMSG_SET_PROFICIENCY", 0x127, "class_" / U8, "subclasses" / U32)
+    m.server("SMSG_SET_PROFICIENCY", 0x127, "class_" / U8, "subclasses" / U32).shared()
     m.client("CMSG_STANDSTATECHANGE", 0x101, "state" / U32)
-    m.server("SMSG_STANDSTATE_UPDATE", 0x29D, "state" / U8)
+    m.server("SMSG_STANDSTATE_UPDATE", 0x29D, "state" / U8).shared()
 
     m.server("SMSG_INITIALIZE_FACTIONS", 0x122, "factions" / Rows(U32, "Bi"))  # flags, standing
     m.server("SMSG_SET_FACTION_VISIBLE", 0x123, "index" / U32)
@@ -72,7 +72,7 @@ def declare(m: Codec, b: Build) -> None:
     place = (*words("map zone"), *only(b.expansion, "area" / zero(U32)))
     # vmangos ends the list with a row of zeros, which it does not always count.
     m.server("SMSG_INIT_WORLD_STATES", 0x2C2, *place, "states" / Rows(U16, "Ii"), rest)
-    m.server("SMSG_UPDATE_WORLD_STATE", 0x2C3, "state" / U32, "value" / I32)
+    m.server("SMSG_UPDATE_WORLD_STATE", 0x2C3, "state" / U32, "value" / I32).shared()
     m.server("SMSG_EXPLORATION_EXPERIENCE", 0x1F8, *words("area xp"))
     m.server("SMSG_BINDPOINTUPDATE", 0x155, *POINT, *words("map area"))
     m.server("SMSG_WEATHER", 0x2F4, "kind" / U32, "intensity" / F32, rest)

@@ -133,7 +133,7 @@ def declare(m: Codec, b: Build) -> None:
         own = m.client(name, opcode, own_move)
         own.read = read_move if b.moves_name_mover else read_own_move
     for name, opcode in (MOVES | OBSERVED_MOVES).items():
-        m.server(name, opcode, move).broadcast().read = read_move
+        m.server(name, opcode, move).shared().read = read_move
     m.client("CMSG_SET_ACTIVE_MOVER", 0x26A, "guid" / GUID)
 
     order = ("guid" / PACKED_GUID, "counter" / U32)

@@ -108,7 +108,7 @@ def declare(m: Codec, b: Build) -> None:
         "final_angle" / When(lambda s: s.ending == _FACE_ANGLE, F32),
         "route" / When(lambda s: s.ending != _STOP, _route(b)),
     )
-    m.server("SMSG_MONSTER_MOVE", 0x0DD, unit, *spline).broadcast()
+    m.server("SMSG_MONSTER_MOVE", 0x0DD, unit, *spline).shared()
     if wrath:
         aboard = ("transport" / PACKED_GUID, "seat" / U8)
         m.server("SMSG_MONSTER_MOVE_TRANSPORT", 0x2AE, unit, *aboard, *spline)

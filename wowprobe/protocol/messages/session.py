@@ -102,7 +102,7 @@ def declare(m: Codec, b: Build) -> None:
     m.client("CMSG_PING", 0x1DC, "sequence" / U32, "latency" / zero(U32))
     m.server("SMSG_PONG", 0x1DD, "sequence" / U32)
     if b.time_sync:
-        m.server("SMSG_TIME_SYNC_REQ", 0x390, "counter" / U32)
+        m.server("SMSG_TIME_SYNC_REQ", 0x390, "counter" / U32).shared()
         m.client("CMSG_TIME_SYNC_RESP", 0x391, "counter" / U32, "time" / U32)
     show = only(wrath, "show" / zero(U8))
     m.client("CMSG_PLAYED_TIME", 0x1CC, *show)

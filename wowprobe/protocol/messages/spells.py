@@ -131,8 +131,8 @@ def _declare_auras(m: Codec, b: Build) -> None:
     )
     aura = Struct("slot" / U8, "spell" / U32, "state" / When(lambda aura: aura.spell, state))
     auras = ("guid" / PACKED_GUID, "auras" / Repeated(aura))
-    m.server("SMSG_AURA_UPDATE_ALL", 0x495, *auras).broadcast()
-    m.server("SMSG_AURA_UPDATE", 0x496, *auras).broadcast()
+    m.server("SMSG_AURA_UPDATE_ALL", 0x495, *auras).shared()
+    m.server("SMSG_AURA_UPDATE", 0x496, *auras).shared()
 
 
 def declare(m: Codec, b: Build) -> None:

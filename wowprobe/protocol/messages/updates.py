@@ -17,9 +17,9 @@ def declare(m: Codec, b: Build) -> None:
         "blocks" / Array(this["count"], block(b)),
     )
     read = update_reader(b)
-    m.server("SMSG_UPDATE_OBJECT", 0x0A9, update).broadcast().read = read
+    m.server("SMSG_UPDATE_OBJECT", 0x0A9, update).shared().read = read
     compressed = m.server("SMSG_COMPRESSED_UPDATE_OBJECT", 0x1F6, Deflated(update))
-    compressed.broadcast().read = lambda body: read(inflate(body))
+    compressed.shared().read = lambda body: read(inflate(body))
     compressed.is_deflated = True
     died = only(wrath, "died" / zero(U8))
-    m.server("SMSG_DESTROY_OBJECT", 0x0AA, "guid" / GUID, *died).broadcast()
+    m.server("SMSG_DESTROY_OBJECT", 0x0AA, "guid" / GUID, *died).shared()
