@@ -10,6 +10,7 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,7 +18,7 @@ import wowprobe
 from tests.support.cli import wowprobe as cli
 from tests.support.realm import join
 from tests.support.shared import shared
-from wowprobe.report.trace import trace_page
+from wowprobe.report.trace import to_trace, trace_page
 
 MARKUP = "</script><img src=x onerror=document.title=1>"
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
@@ -134,3 +135,15 @@ async def test_in_a_browser_it_opens_at_the_failure_searches_and_keeps_text_text
     assert "Waited 1 s for Died" in seen["opened"]
     assert ("map 1 (0.00" in seen["there"], "map 0 (" in seen["here"]) == (True, True)
     assert ([MARKUP in text for text in seen["found"]], seen["images"]) == ([True, True], 0)
+
+
+@pytest.mark.parametrize(("most", "traced"), [(5, 1), (25, 2), (99, 3)])
+def test_a_report_traces_its_first_faults_as_far_as_their_size_allows(
+    tmp_path, monkeypatch, most, traced
+):
+    monkeypatch.setattr("wowprobe.report.trace._MOST_TRACED_BYTES", most)
+    files = [str(tmp_path / name) for name in "abc"]
+    for file in files:
+        Path(file).write_bytes(bytes(10))
+    faults = [[SimpleNamespace(recording=file)] for file in (None, "gone", *files)]
+    assert to_trace(SimpleNamespace(faults=faults)) == files[:traced]

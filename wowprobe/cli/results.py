@@ -147,9 +147,12 @@ def deliver(
     if files.markdown:
         steps.append(partial(_write_markdown, report, files.markdown))
     if files.html:
-        steps.append(partial(_write_html, report, files.html, data))
+        steps.append(partial(_write_html, report, files.html))
+    steps.append(say)
+    if files.html:  # last, as traces take time
+        steps.append(partial(_add_traces, report, files.html, data))
     failures: list[Exception] = []
-    for step in [*steps, say]:
+    for step in steps:
         try:
             step()
         except Exception as error:  # also a fault of ours, which is raised below
@@ -172,11 +175,17 @@ def _write_markdown(report: "Report", path: Path) -> None:
     write_atomically(path, pages.markdown(report))
 
 
-def _write_html(report: "Report", path: Path, data: str | None) -> None:
+def _write_html(report: "Report", path: Path) -> None:
+    from wowprobe.report import pages
+
+    write_atomically(path, pages.html(report))
+
+
+def _add_traces(report: "Report", path: Path, data: str | None) -> None:
     from wowprobe.cli.running import run
     from wowprobe.report import pages
-    from wowprobe.report.trace import write_traces
+    from wowprobe.report.trace import to_trace, write_traces
 
-    write_atomically(path, pages.html(report))  # traces take time, and Ctrl-C may come
-    if path.is_file() and (links := run(write_traces(report, path, data))):
-        write_atomically(path, pages.html(report, links))
+    if path.is_file() and (recordings := to_trace(report)):
+        output.line(f"Writing the traces for {path}: {len(recordings)}.", err=True)
+        write_atomically(path, pages.html(report, run(write_traces(recordings, path, data))))

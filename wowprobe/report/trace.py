@@ -3,8 +3,9 @@
 import base64
 import gzip
 import hashlib
+from collections.abc import Iterable
 from importlib.resources import files
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -24,8 +25,7 @@ from wowprobe.sweeping.model import Report
 from wowprobe.text import printable
 from wowprobe.triggers.table import TriggerTable
 
-MOST_TRACES = 50
-"""Beside one report. Each takes up to a second."""
+_MOST_TRACES, _MOST_TRACED_BYTES = 50, 20 * 2**20
 _PART = 2000
 """Rows whose details are packed together. The page opens once it has those in view."""
 _AROUND = 200.0
@@ -64,11 +64,20 @@ async def trace_page(
     )
 
 
-async def write_traces(report: Report, page: Path, data: StrPath | None) -> dict[str, str]:
-    """Those of the first faults, in a folder beside the page. Returns each recording's link."""
+def to_trace(report: Report) -> list[str]:
+    """The recordings of the first faults, as many as take half a minute or so."""
+    kept = (fault[0].recording for fault in report.faults)
+    first = list(islice((file for file in kept if file and Path(file).is_file()), _MOST_TRACES))
+    totals = accumulate(Path(file).stat().st_size for file in first)
+    return first[: max(sum(total <= _MOST_TRACED_BYTES for total in totals), 1)]
+
+
+async def write_traces(
+    recordings: Iterable[str], page: Path, data: StrPath | None
+) -> dict[str, str]:
+    """In a folder beside the page. Returns each recording's link."""
     folder, links = page.with_name(f"{page.stem}-traces"), dict[str, str]()
-    recordings = (fault[0].recording for fault in report.faults)
-    for recording in islice((r for r in recordings if r and Path(r).is_file()), MOST_TRACES):
+    for recording in recordings:
         name = f"{len(links) + 1}-{Path(recording).stem}.html"
         try:
             write_atomically(folder / name, await trace_page(recording, data=data))
