@@ -147,7 +147,7 @@ class NpcKind(Kind[NpcCheck], Generic[S, W]):
         code: CauseCode
         if self.role not in creature.roles:
             code, why = "no-flag", f"It lacks the {self.role} flag of {npc.origin}."
-            doubt = "A script may have cleared that." if npc.may_change else None
+            doubt = "A script may have cleared that." if npc.may_lose_flags else None
         else:
             code, why, doubt = "refused", "It deals with neither side.", None
             if not factions.knows(faction):

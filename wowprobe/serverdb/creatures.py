@@ -23,7 +23,7 @@ REQUIRED = {
     ),
     "creature": Known(
         "guid",
-        "id id1 id2 map patch_min patch_max spawn_flags npcflag",
+        "id id1 id2 map patch_min patch_max spawn_flags npcflag movement_type movementtype",
         "position_x position_y position_z",
         wide=True,
     ),
@@ -36,6 +36,7 @@ DETAILS = {
 VISIT_DETAILS = {**DETAILS, **scenes.DETAILS}
 """For those that a bot is to deal with."""
 _PLAIN_AI = ("EventAI", "GuardAI", "GuardEventAI")
+_WAYPOINTS = 2
 _DISABLED = 0x2
 """Of vmangos's `spawn_flags`."""
 
@@ -49,6 +50,7 @@ class Spawn:
     flags: int
     """NPC flags that replace the template's, unless 0."""
     origin: Origin = field(default=Origin(""), compare=False)
+    patrols: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +71,11 @@ class Npc:
     def may_change(self) -> bool:
         """Whether a script may have given it other NPC flags, or another menu."""
         return self.is_scripted and not self.has_plain_ai
+
+    @property
+    def may_lose_flags(self) -> bool:
+        """The scripts of a patrol's waypoints can clear them too."""
+        return self.may_change or any(spawn.patrols for spawn in self.spawns)
 
     @property
     def position(self) -> Position | None:
@@ -148,5 +155,6 @@ def spawns_by_entry(
         if row.integer("spawn_flags", 0) & _DISABLED:
             reason = "a script"
         place = Position(row.integer("map"), *point)
-        found[entry].append(Spawn(guid, place, reason, flags, row.origin))
+        patrols = row.integer("movement_type", 0) >= _WAYPOINTS
+        found[entry].append(Spawn(guid, place, reason, flags, row.origin, patrols))
     return found

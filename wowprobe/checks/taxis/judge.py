@@ -34,8 +34,8 @@ def shut(master: Master, creature: Creature, error: ActionError, factions: Facti
     npc, faction = master.npc, creature.faction
     if "flight master" not in creature.roles:
         text = "It lacks the flight master flag that its row gives it."
-        if npc.may_change:
-            raise cannot(f"{text} Its script may have cleared that.")
+        if npc.may_lose_flags:
+            raise cannot(f"{text} A script may have cleared that.")
         return Fault("no-flag", f"{text} {RELOAD}", npc.origin)
     if master.node is None:
         return _no_node(master, "It shows no map.")
