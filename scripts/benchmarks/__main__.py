@@ -52,7 +52,7 @@ def main() -> None:
         output.line(f"{name} ...", err=True)
         rows += importlib.import_module(f"benchmarks.{name}").run(*arguments.get(name, ()))
     header = ("measure", "wowprobe", "baseline", "result", "target", "")
-    output.table(header, ((*astuple(row)[:-1], "met" if row.met else "MISSED") for row in rows))
+    output.table(header, ((*astuple(row)[:-1], row.verdict) for row in rows))
     sys.exit(not all(row.met for row in rows))
 
 

@@ -15,6 +15,12 @@ class Row:
     target: str
     met: bool
 
+    @property
+    def verdict(self) -> str:
+        if not self.target:
+            return ""
+        return "met" if self.met else "MISSED"
+
 
 def faster(measure: str, ours: float, baseline: float, times: float, unit: str = "µs") -> Row:
     ratio = baseline / ours
