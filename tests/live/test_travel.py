@@ -40,6 +40,8 @@ FLAG = move_flags(BUILD)
 NORTHSHIRE = Position(0, -8949.95, -132.49, 83.53)
 SHIP = Position(36, -87.4, -819.9, 39.3)
 LAKE_SHORE, OTHER_SHORE = Position(0, -9445.5, -264, 61.5), Position(0, -9440, -470, 60)
+HILLTOP, NEXT_HILL = Position(0, -9419.77, 991.91, 158.5), Position(0, -9408.9, 797.44, 116.45)
+"""The shortest way between them is up a face of 59 degrees."""
 BOOTY_BAY_PIER = Position(0, -14281.6, 552.6, 8.9)
 GROMGOL_TOWER = Position(0, -12441.0, 215.0, 31.3)
 STORMWIND_FLIGHTS = Position(0, -8835.8, 490.1, 109.7)
@@ -123,6 +125,14 @@ async def test_the_anti_cheat_is_watching_these_accounts():
         await bot.walk_to(NORTHSHIRE.x - 3, NORTHSHIRE.y, NORTHSHIRE.z)
         up_a_wall = await bot.walk_to(NORTHSHIRE.x - 8, NORTHSHIRE.y, NORTHSHIRE.z + 20)
         assert isinstance(up_a_wall, wowprobe.PutBack)
+
+
+async def test_a_journey_over_the_hills_climbs_no_wall():
+    need_mesh(HILLTOP, NEXT_HILL)
+    async with traveller(3, HILLTOP) as bot:
+        end = await bot.travel_to(*NEXT_HILL.point)
+        assert isinstance(end, Arrived)
+        assert end.position.distance_to(NEXT_HILL) < 3
 
 
 async def test_swimming_across_crystal_lake():
