@@ -75,18 +75,22 @@ async def test_two_checks_that_use_one_npc_never_run_together():
     assert (await waiting).checks[0].id == 11
 
 
-async def test_a_long_line_at_one_npc_starts_before_the_other_work():
+async def test_a_long_line_at_one_npc_starts_first_and_what_keeps_it_busy_is_last():
     @dataclass(frozen=True)
     class AtNpc(Check):
         @property
         def uses(self):
             return [self.id // 10]
 
+        @property
+        def lingers(self):
+            return self.id == 30
+
     jobs = Jobs(Job([AtNpc(id, "talk")]) for id in (10, 20, 21, 30, 31, 32, 33))
     worker = SimpleNamespace(place=None, account="gm", suits=lambda wish: True)
     with jobs.doing(first := await jobs.next_for(worker)):
         second = await jobs.next_for(worker)
-    assert (first.checks[0].id, second.checks[0].id) == (30, 10)
+    assert (first.checks[0].id, second.checks[0].id) == (31, 10)
 
 
 async def test_a_stopped_sweep_goes_on_where_it_was(realm, tmp_path):
@@ -138,7 +142,9 @@ async def test_shards_are_merged_and_a_missing_one_is_an_error(realm, tmp_path):
     files[0].write_text(json.dumps({"format": 1, "build": 5875, "checks": [bare]}))
     assert (await asyncio.to_thread(wowprobe, "merge", files[0])).code == 0
     files[0].write_text(json.dumps({"format": 1, "build": 5875, "probes": []}))
-    assert "run `sweep portals`" in (await asyncio.to_thread(wowprobe, "merge", files[0])).err
+    assert (
+        "`sweep` in place of `probe`" in (await asyncio.to_thread(wowprobe, "merge", files[0])).err
+    )
     files[0].write_text("[]")
     assert (await asyncio.to_thread(wowprobe, "merge", *files)).code == 2
 

@@ -14,7 +14,6 @@ from wowprobe.checks.run import Options, Run, kind_name
 from wowprobe.checks.traces import Trace
 from wowprobe.client.bot import Bot
 from wowprobe.client.controls import Controls
-from wowprobe.client.pending import never_run
 from wowprobe.client.route_tables import RouteTables
 from wowprobe.client.temporary import NO_DATA, Access, logged_in_again, temporary_bot
 from wowprobe.config.allow import KnownFault
@@ -105,7 +104,7 @@ class Testbed:
         return [key for key in templates if not known[key]]
 
     def never_run(self) -> list[str]:
-        return [line for bot in self._bots for line in never_run(bot._session)]
+        return [line for bot in self._bots for line in Controls(bot).never_run()]
 
     def keep_traces(self, data: str | None = None) -> list[str]:
         """After a failure. Writes each bot's recording, and returns what to print."""

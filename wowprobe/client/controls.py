@@ -8,6 +8,7 @@ from typing import Literal
 from wowprobe.client.bot import Bot
 from wowprobe.client.events import Event
 from wowprobe.client.gm.sweeps import SweepGm
+from wowprobe.client.pending import never_run
 from wowprobe.client.stream import Stop
 from wowprobe.client.world.movement.checker import Mode
 from wowprobe.client.world.movement.path import Path
@@ -58,6 +59,10 @@ class Controls:
 
     def now(self) -> float:
         return self._session.now()
+
+    def never_run(self) -> list[str]:
+        """The lines of a test whose assertion was made, but never awaited or entered."""
+        return never_run(self._session)
 
     def check_open(self) -> None:
         """Raise why the session has ended, if it has."""

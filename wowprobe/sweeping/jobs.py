@@ -35,6 +35,7 @@ class Job(Generic[C]):
     def __post_init__(self) -> None:
         self.first_wish = self.wish(self.checks[0])
         self.uses = frozenset(used for check in self.checks for used in check.uses)
+        self.lingers = any(check.lingers for check in self.checks)
 
     def wish(self, check: C) -> Wish:
         return replace(check.wish, team=self.team) if self.team else check.wish
@@ -54,7 +55,7 @@ class Jobs(Generic[C]):
         lines = {job: max(map(users.__getitem__, job.uses), default=0) for job in ordered}
         for job in ordered:
             self.add(job)
-        for job in sorted(ordered, key=lambda job: -lines[job]):
+        for job in sorted(ordered, key=lambda job: (-lines[job], job.lingers)):
             if lines[job] >= _LONG_LINE:
                 self._in_line[job] = None
 
@@ -82,7 +83,8 @@ class Jobs(Generic[C]):
             suits, near = cache(worker.suits), _regions(worker.place)
             suited = (job for job in free(near) if suits(job.first_wish))
             in_line = [job for job in self._in_line if self._in_use.isdisjoint(job.uses)]
-            first = chain((job for job in in_line if suits(job.first_wish)), in_line)
+            at_hand = (job for job in in_line if not job.lingers and suits(job.first_wish))
+            first = chain(at_hand, in_line)
             if job := next(chain(first, suited, free([_ANYWHERE])), None):
                 return job
             self._freed.clear()

@@ -43,6 +43,11 @@ class Check:
         return ()
 
     @property
+    def lingers(self) -> bool:
+        """Whether what it uses stays busy afterwards, so that the others had better go first."""
+        return False
+
+    @property
     def place(self) -> Position | None:
         """Where it starts, if that matters: a bot that stays in one region gets on faster."""
         return None

@@ -95,7 +95,7 @@ def merge(paths: Sequence[StrPath]) -> Report:
         where = f"Cannot read {path} as a sweep's report"
         fields = _document(read_text(path, limit=_MAX_BYTES), where)
         if fields.get("format") != REPORT_FORMAT or "checks" not in fields:
-            hint = " In place of `probe`, run `sweep portals`." if "probes" in fields else ""
+            hint = " Run `sweep` in place of `probe`." if "probes" in fields else ""
             raise InputError(f"{where}: it is not what this `wowprobe sweep --json` writes.{hint}")
         head = convert({k: fields[k] for k in _Head.__annotations__ if k in fields}, _Head, where)
         if merged.build not in (0, head.build):

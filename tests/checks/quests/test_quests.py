@@ -6,7 +6,6 @@ import pytest
 
 import wowprobe
 from tests.support.quests import OFFERS, SET, WORLD
-from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.sandbox import dispatch
 
 
@@ -122,21 +121,6 @@ async def test_a_flag_that_a_waypoint_may_have_cleared_is_no_fault(sweep):
     patrol = "ALTER TABLE creature ADD movement_type INT DEFAULT 2;"
     results = await sweep("offer", f"UPDATE creature_questrelation SET id = 90002; {patrol}")
     assert not_passed(results) == {"offer": ("skipped", "not-there")}
-
-
-@pytest.mark.parametrize(("seconds", "status"), [(30, "passed"), (1000, "skipped")])
-async def test_a_giver_is_waited_for_while_a_scene_has_it_fighting(
-    sweep, monkeypatch, seconds, status
-):
-    def in_combat(creature):
-        now = creature._world.session.now()
-        return now < ends.setdefault("at", now + seconds)
-
-    ends = {}
-    monkeypatch.setattr(Creature, "in_combat", property(in_combat))
-    scene = "ALTER TABLE quest_template ADD CompleteScript INT DEFAULT 5;"
-    results = await sweep("offer", scene + SET.format("PrevQuestId = 0"), after=None)
-    assert results["offer"].status == status
 
 
 async def test_nothing_is_handed_to_an_object_with_a_script(sweep):

@@ -52,6 +52,11 @@ class QuestCheck(Check):
         return self.busy
 
     @property
+    def lingers(self) -> bool:
+        quests = (self.route.quest, *(e.quest for e in self.route.errands)) if self.route else ()
+        return any(quest.is_scripted for quest in quests)
+
+    @property
     def place(self) -> Position | None:
         ends = (self.route.giver, self.route.taker) if self.route else ()
         return next(filter(None, (end.npc.position for end in ends)), None)

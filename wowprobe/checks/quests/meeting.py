@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from wowprobe.checks.npcs import RELOAD
 from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.checks.visits import visit
-from wowprobe.client.world.objects.kinds import Creature, WorldObject
+from wowprobe.client.world.objects.kinds import WorldObject
 from wowprobe.client.world.objects.sight import REACH
 from wowprobe.errors import IgnoredError, RefusedError
 from wowprobe.serverdb.quest_givers import Giver
 from wowprobe.sweeping.worker import SetupError, Worker, cannot
 
-_LONGEST_SCENE = 120
-"""Seconds for which a quest's script may keep an NPC from its work."""
+_LONGEST_SCENE = 60
+"""Seconds for which a quest's script may keep an NPC from its work. A fight can take minutes."""
 _PAUSE = 0.5
 _MOST_SPAWNS = 3
 _UNQUALIFIED = (0, 1, 2, 6)
@@ -37,7 +37,12 @@ async def meet(worker: Worker, giver: Giver, *, has_scenes: bool) -> WorldObject
     try:
         if giver.kind == "game object":
             return await _visit_object(worker, giver)
-        creature = await _visit_creature(worker, giver, _LONGEST_SCENE if has_scenes else 0)
+        creature = await visit(worker, giver.npc)
+        for _ in range(round(_LONGEST_SCENE / _PAUSE) if has_scenes else 0):
+            if "quest giver" in creature.roles:
+                break
+            await worker.bot.stay(_PAUSE)
+            creature = await visit(worker, giver.npc)
     except SetupError as error:
         why = f"{giver} cannot be met. {error}"
         raise cannot(why, error.code, by_chance=error.by_chance or has_scenes) from None
@@ -94,22 +99,6 @@ async def _carry(worker: Worker, giver: Giver) -> WorldObject:
     item = inventory.find(entry)
     assert item is not None
     return item
-
-
-async def _visit_creature(worker: Worker, giver: Giver, patience: float) -> Creature:
-    """A scene may take its flag away, or set it fighting."""
-    deadline = worker.controls.now() + patience
-    while True:
-        is_late = worker.controls.now() >= deadline
-        try:
-            creature = await visit(worker, giver.npc)
-            if is_late or "quest giver" in creature.roles:
-                return creature
-        except SetupError:
-            seen = worker.bot.objects.nearest("creature", entry=giver.npc.entry, alive=True)
-            if is_late or not (isinstance(seen, Creature) and seen.in_combat):
-                raise
-        await worker.bot.stay(_PAUSE)
 
 
 async def _visit_object(worker: Worker, giver: Giver) -> WorldObject:
