@@ -1,12 +1,15 @@
 """The sandbox's marshal with a chain of three, against tables that agree with him or do not."""
 
+import asyncio
 from dataclasses import replace
 
 import pytest
 
 import wowprobe
 from tests.support.quests import OFFERS, SET, WORLD
+from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.sandbox import dispatch
+from wowprobe.sandbox.world import QUEST_GIVER
 
 
 @pytest.fixture
@@ -121,6 +124,66 @@ async def test_a_flag_that_a_waypoint_may_have_cleared_is_no_fault(sweep):
     patrol = "ALTER TABLE creature ADD movement_type INT DEFAULT 2;"
     results = await sweep("offer", f"UPDATE creature_questrelation SET id = 90002; {patrol}")
     assert not_passed(results) == {"offer": ("skipped", "not-there")}
+
+
+@pytest.fixture
+def scene(monkeypatch):
+    """The marshal stops work at a request. As on vmangos, his flag's change leaves later."""
+    state, roles = {}, Creature.roles.fget
+
+    def is_on():
+        return asyncio.get_running_loop().time() < state.get("end", 0)
+
+    def wrap(name, before):
+        handler = dispatch.HANDLERS[name]
+        monkeypatch.setitem(
+            dispatch.HANDLERS, name, lambda player, *rest: before(player) or handler(player, *rest)
+        )
+
+    def ignore(player):
+        return is_on()
+
+    def list_nothing(player):
+        if is_on():
+            player.send("SMSG_QUESTGIVER_QUEST_LIST", guid=QUEST_GIVER.guid, text="", quests=[])
+        return is_on()
+
+    def stage(request, seconds):
+        def begin(player):
+            if player.character.quest_state(2):
+                state.setdefault("end", asyncio.get_running_loop().time() + seconds)
+
+        wrap("CMSG_QUESTGIVER_HELLO", list_nothing)
+        wrap("CMSG_QUESTGIVER_CHOOSE_REWARD", ignore)
+        wrap("CMSG_SET_ACTIONBAR_TOGGLES", lambda player: state.update(is_told=is_on()))
+        wrap(f"CMSG_QUESTGIVER_{request}", begin)
+
+    def known_roles(creature):
+        return frozenset() if state.get("is_told") and is_on() else roles(creature)
+
+    monkeypatch.setattr(Creature, "roles", property(known_roles))
+    return stage
+
+
+@pytest.mark.parametrize("request_name", ["HELLO", "CHOOSE_REWARD"])
+@pytest.mark.parametrize(
+    ("script", "seconds", "status"),
+    [(5, 1, "passed"), (5, 30, "passed"), (5, 1000, "skipped"), (0, 1000, "skipped")],
+)
+async def test_a_scene_that_begins_in_mid_talk_is_no_fault(
+    sweep, scene, request_name, script, seconds, status
+):
+    scene(request_name, seconds)
+    sql = f"ALTER TABLE quest_template ADD StartScript INT DEFAULT {script};"
+    results = await sweep("hand-in", sql + SET.format("PrevQuestId = 0"), after=None)
+    assert results["hand-in"].status == status
+
+
+async def test_a_taker_with_scenes_that_keeps_its_flag_and_takes_nothing_fails(sweep, monkeypatch):
+    monkeypatch.setitem(dispatch.HANDLERS, "CMSG_QUESTGIVER_CHOOSE_REWARD", lambda *_: None)
+    sql = "ALTER TABLE quest_template ADD StartScript INT DEFAULT 5;"
+    results = await sweep("hand-in", sql + SET.format("PrevQuestId = 0"), after=None)
+    assert not_passed(results) == {"hand-in": ("failed", "not-taken")}
 
 
 async def test_nothing_is_handed_to_an_object_with_a_script(sweep):

@@ -22,6 +22,9 @@ class Cases:
         self._quest, self._giver = journey.route.quest, journey.route.giver
 
     async def run(self, case: str) -> Passed:
+        return await self._journey.player.despite_scenes(lambda: self._run(case))
+
+    async def _run(self, case: str) -> Passed:
         if case in ("race", "class"):
             return await self._misfit(case)
         if case in ("items", "money", "xp", "reputation"):

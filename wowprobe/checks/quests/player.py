@@ -1,9 +1,10 @@
 """A character, and the steps that take it through any quest."""
 
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Awaitable, Callable, Set
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
 from wowprobe.checks.quests import meeting
 from wowprobe.checks.quests.meeting import Answer
@@ -11,13 +12,16 @@ from wowprobe.checks.quests.routes import Errand
 from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.checks.visits import Factions
 from wowprobe.client.world.npcs.quests import QuestRewarded
-from wowprobe.client.world.objects.kinds import WorldObject
+from wowprobe.client.world.objects.kinds import Creature, WorldObject
 from wowprobe.errors import ActionError, IgnoredError, InputError
 from wowprobe.serverdb.quest_givers import Giver
 from wowprobe.serverdb.quests import Quest, Quests
 from wowprobe.sweeping.worker import SetupError, Worker, cannot
 
+T = TypeVar("T")
+
 _MOST_TAKERS = 3
+_TURNED_AWAY = ("not-offered", "not-listed", "not-accepted", "not-taken", "not-opened")
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class Player:
         self._changed: set[int] = set()
         self._in_force: dict[int, int] = {}
         """The standings that were set since the last hand-in."""
+        self._met: tuple[Giver, WorldObject] | None = None
 
     def carried(self) -> Counter[int]:
         found: Counter[int] = Counter()
@@ -88,7 +93,27 @@ class Player:
             await self._gm.flush()
             await self._queue_level()  # arriving may have explored the place
             await self._gm.flush()
-        return await meeting.meet(worker, giver, has_scenes=has_scenes)
+        self._met = giver, await meeting.meet(worker, giver, has_scenes=has_scenes)
+        return self._met[1]
+
+    async def despite_scenes(self, step: Callable[[], Awaitable[T]]) -> T:
+        """A script can clear a flag in mid-talk, which shows only after the NPC's empty answer."""
+        may_repeat = True
+        while True:
+            try:
+                return await step()
+            except FaultError as fault:
+                if fault.code not in _TURNED_AWAY or self._met is None:
+                    raise
+                giver, found = self._met
+                await self.worker.controls.settle()
+                if may_repeat and giver.key in self._content.with_scenes:
+                    may_repeat = False
+                elif isinstance(found, Creature) and "quest giver" not in found.roles:
+                    why = f"{giver} lost its quest giver flag in mid-talk, as by a script."
+                    raise cannot(why, "not-there", by_chance=True) from None
+                else:
+                    raise
 
     async def _queue_standings(self, giver: Giver) -> None:
         factions, template = self._content.factions, giver.npc.faction

@@ -73,7 +73,7 @@ class PlayedQuests(QuestKind):
             worker.used_up = True
             journey = await self._journey(check, worker)
         journey.player.is_spent = True
-        await journey.accept()
+        await journey.player.despite_scenes(journey.accept)
         outing = Outing(worker, journey.route.quest, self._world)
         text = await Playing(outing, self._routes.top_level).run(self._tasks(check.id))
         return text, {"the objectives": "played"}
