@@ -7,6 +7,7 @@ import pytest
 
 import wowprobe
 from tests.support.quests import OFFERS, SET, WORLD
+from wowprobe.checks.quests import meeting
 from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.sandbox import dispatch
 from wowprobe.sandbox.world import QUEST_GIVER
@@ -177,6 +178,37 @@ async def test_a_scene_that_begins_in_mid_talk_is_no_fault(
     sql = f"ALTER TABLE quest_template ADD StartScript INT DEFAULT {script};"
     results = await sweep("hand-in", sql + SET.format("PrevQuestId = 0"), after=None)
     assert results["hand-in"].status == status
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "words"),
+    [
+        ("in_sight", False, "vanished"),
+        ("is_alive", False, "died"),
+        ("in_combat", True, "got into a fight"),
+        ("distance", 20.0, "went out of reach"),
+    ],
+)
+async def test_a_taker_that_is_called_away_in_mid_talk_is_no_fault(
+    sweep, monkeypatch, name, value, words
+):
+    usual, away = getattr(Creature, name), []
+
+    def read(creature):
+        return value if away else usual.__get__(creature)
+
+    async def meet(*args, real=meeting.meet, **options):
+        away.clear()
+        return await real(*args, **options)
+
+    monkeypatch.setattr(Creature, name, property(read, usual.__set__))
+    monkeypatch.setattr(meeting, "meet", meet)
+    monkeypatch.setitem(
+        dispatch.HANDLERS, "CMSG_QUESTGIVER_CHOOSE_REWARD", lambda *_: away.append(True)
+    )
+    results = await sweep("hand-in", SET.format("PrevQuestId = 0"), after=None)
+    assert not_passed(results) == {"hand-in": ("skipped", "not-there")}
+    assert f"{words} in mid-talk" in results["hand-in"].message
 
 
 async def test_a_taker_with_scenes_that_keeps_its_flag_and_takes_nothing_fails(sweep, monkeypatch):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wowprobe.checks.npcs import RELOAD
 from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.checks.visits import visit
-from wowprobe.client.world.objects.kinds import WorldObject
+from wowprobe.client.world.objects.kinds import Creature, Item, WorldObject
 from wowprobe.client.world.objects.sight import REACH
 from wowprobe.errors import IgnoredError, RefusedError
 from wowprobe.serverdb.quest_givers import Giver
@@ -52,6 +52,21 @@ async def meet(worker: Worker, giver: Giver, *, has_scenes: bool) -> WorldObject
     if has_scenes or giver.npc.is_scripted or giver.npc.may_lose_flags:
         raise cannot(f"{text} A script may have cleared that.", "not-there", by_chance=True)
     raise FaultError("no-flag", f"{text} {RELOAD}", giver.npc.origin)
+
+
+def interruption(found: WorldObject) -> str | None:
+    """What has happened to it since `meet`, for which a server would turn anyone away."""
+    if not found.in_sight and not isinstance(found, Item):
+        return "vanished"
+    if not isinstance(found, Creature):
+        return None
+    if not found.is_alive:
+        return "died"
+    if found.in_combat:
+        return "got into a fight"
+    if found.distance > REACH:
+        return "went out of reach"
+    return None if "quest giver" in found.roles else "lost its quest giver flag"
 
 
 async def lists(worker: Worker, found: WorldObject, quest: int) -> bool | None:

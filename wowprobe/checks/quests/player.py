@@ -12,7 +12,7 @@ from wowprobe.checks.quests.routes import Errand
 from wowprobe.checks.quests.verdicts import FaultError
 from wowprobe.checks.visits import Factions
 from wowprobe.client.world.npcs.quests import QuestRewarded
-from wowprobe.client.world.objects.kinds import Creature, WorldObject
+from wowprobe.client.world.objects.kinds import WorldObject
 from wowprobe.errors import ActionError, IgnoredError, InputError
 from wowprobe.serverdb.quest_givers import Giver
 from wowprobe.serverdb.quests import Quest, Quests
@@ -97,7 +97,7 @@ class Player:
         return self._met[1]
 
     async def despite_scenes(self, step: Callable[[], Awaitable[T]]) -> T:
-        """A script can clear a flag in mid-talk, which shows only after the NPC's empty answer."""
+        """An NPC can be called away in mid-talk, which shows only after its empty answer."""
         may_repeat = True
         while True:
             try:
@@ -109,8 +109,8 @@ class Player:
                 await self.worker.controls.settle()
                 if may_repeat and giver.key in self._content.with_scenes:
                     may_repeat = False
-                elif isinstance(found, Creature) and "quest giver" not in found.roles:
-                    why = f"{giver} lost its quest giver flag in mid-talk, as by a script."
+                elif what := meeting.interruption(found):
+                    why = f"{giver} {what} in mid-talk, as by a script."
                     raise cannot(why, "not-there", by_chance=True) from None
                 else:
                     raise
