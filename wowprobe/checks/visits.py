@@ -57,7 +57,7 @@ def why_unvisitable(npc: Npc) -> str | None:
 
 async def visit(worker: Worker, npc: Npc) -> Creature:
     """Stand beside it, in GM mode. Raises SetupError, for a skip, if it is not there to talk to."""
-    if (found := _nearest(worker, npc)) and found.distance < REACH - 1 and _is_free(found):
+    if (found := _nearest(worker, npc)) and found.distance < REACH - 1 and is_free(found):
         return found
     reasons, may_return = [], False
     for spawn in npc.spawns[:_MOST_SPAWNS]:
@@ -66,7 +66,7 @@ async def visit(worker: Worker, npc: Npc) -> Creature:
         except IgnoredError as error:
             reasons.append(str(error))
             continue
-        if found and found.distance <= REACH and _is_free(found):
+        if found and found.distance <= REACH and is_free(found):
             return found
         reasons.append(_why_not(found, spawn))
         may_return = may_return or bool(found or spawn.depends_on)
@@ -100,7 +100,7 @@ def _nearest(worker: Worker, npc: Npc) -> Creature | None:
     return found if isinstance(found, Creature) else None
 
 
-def _is_free(creature: Creature) -> bool:
+def is_free(creature: Creature) -> bool:
     return creature.is_alive and not creature.in_combat
 
 
@@ -108,6 +108,6 @@ def _why_not(found: Creature | None, spawn: Spawn) -> str:
     if found is None:
         hint = f" That depends on {spawn.depends_on}." if spawn.depends_on else ""
         return f"Its spawn {spawn.guid} is not in the world now.{hint}"
-    if not _is_free(found):
+    if not is_free(found):
         return f"Its spawn {spawn.guid} is {'in a fight' if found.is_alive else 'dead'}."
     return f"Its spawn {spawn.guid} moves too fast to be reached."

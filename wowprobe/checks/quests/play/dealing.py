@@ -2,6 +2,7 @@
 
 from wowprobe.checks.quests.play.outing import Miss, Outing, Search, code_doubt
 from wowprobe.checks.quests.play.plan import Way
+from wowprobe.checks.visits import is_free
 from wowprobe.client.world.objects.kinds import Creature
 from wowprobe.serverdb.objectives import Objective
 from wowprobe.serverdb.sources import Ref
@@ -22,7 +23,7 @@ class Dealing:
         if factions.team(target.faction) not in (None, me.team):
             raise cannot(f"{target} is of the other side.")
         await factions.make_neutral(outing.worker, target.faction)
-        npc = await self._search.next(Creature, lambda c: c.is_alive and not c.in_combat)
+        npc = await self._search.next(Creature, is_free)
         outing.worker.note_action()
         return await (self._buy(npc) if self._way.how == "buy" else self._talk(npc))
 

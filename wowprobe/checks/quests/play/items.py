@@ -2,6 +2,7 @@
 
 from wowprobe.checks.quests.play.outing import Miss, Outing, Search, code_doubt
 from wowprobe.checks.quests.play.plan import Way
+from wowprobe.checks.visits import is_free
 from wowprobe.client.world.objects.kinds import Creature, WorldObject
 from wowprobe.errors import ActionError
 from wowprobe.serverdb.objectives import Objective
@@ -61,4 +62,4 @@ async def unpack(outing: Outing, way: Way) -> Miss:
 
 
 def _is_whole(found: WorldObject) -> bool:
-    return not isinstance(found, Creature) or (found.is_alive and not found.in_combat)
+    return not isinstance(found, Creature) or is_free(found)
